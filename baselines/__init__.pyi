@@ -1,0 +1,11 @@
+from .bounded_eulac import BoundedEULAC as BoundedEULAC
+from .ceiling import Ceiling as Ceiling
+from .evm import EVM as EVM
+from .lac_forest import LACForest as LACForest
+from .lacu_svm import LACUSVM as LACUSVM
+from .osnn import OSNN as OSNN
+from .ovr_svm import OVRSVM as OVRSVM
+from .pac_iforest import PACIForest as PACIForest
+from .softmax_threshold import SoftmaxThreshold as SoftmaxThreshold
+from .two_stage import TwoStage as TwoStage
+from .wsvm import WSVM as WSVM

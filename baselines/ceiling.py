@@ -1,0 +1,26 @@
+"""What full supervision reaches: a yardstick, not a rival."""
+
+from typing import Any
+
+import numpy as np
+
+from eulac.toolkit import AugmentedClassifier
+
+from ._supervised import TunedClassifier
+
+
+class Ceiling(AugmentedClassifier):
+    """A tuned classifier that takes the label -1 at face value, as "truly augmented".
+
+    Its config entry needs ``given: [labels]``, which reveals the unlabelled rows' classes. A far
+    cluster ranks as novel only if it was among the training rows.
+    """
+
+    def __init__(self, random_state: Any = None):
+        self.random_state = random_state
+
+    def _fit(self, X: np.ndarray, codes: np.ndarray, rng: np.random.Generator) -> None:
+        self.classifier_ = TunedClassifier(X, codes % len(self.classes_), rng)
+
+    def _scores(self, X: np.ndarray) -> np.ndarray:
+        return self.classifier_(X)

@@ -1,0 +1,102 @@
+"""The Weibull-calibrated support vector machine."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+
+from eulac.toolkit import AugmentedClassifier, squared_distances
+
+from ._constraints import AUTO, OPEN_UNIT, POSITIVE, SVM, UNIT
+from ._svm import Machines, Solver, gaussian, tune
+from ._weibull import WeibullTail
+
+LEAST_CLASS_ROWS = 3
+
+
+class WSVM(AugmentedClassifier):
+    """Weibull tails turn each class's SVM into a probability, gated by a one-class SVM.
+
+    The score of class k is P⁺·P⁻ where Pᴼ > ``delta_tau`` and 0 elsewhere; P⁺ and P⁻ are fitted
+    to the binary machine's scores on the class and on the rest, Pᴼ to the one-class machine's.
+    A row whose best score is at most ``delta_r`` is augmented. A class of under three rows, which
+    stops the authors' program, gets a step for P⁺ and no gate.
+
+    Parameters
+    ----------
+    C, gamma : "auto" or float
+        "auto" is 3-fold cross-validation on the labelled rows.
+    gamma_one_class : "auto" or float
+        "auto" is ``gamma``.
+    nu, delta_tau, delta_r, solver_tol : float
+
+    References
+    ----------
+    Scheirer, Jain, Boult. Probability Models for Open Set Recognition. IEEE TPAMI 36(11), 2014.
+    Checked against https://github.com/ljain2/libsvm-openset.
+    """
+
+    _uses_unlabelled, _min_classes = False, 2
+    _parameter_constraints: ClassVar[dict] = {
+        **SVM,
+        "gamma_one_class": [AUTO, POSITIVE],
+        "nu": [OPEN_UNIT],
+        "delta_tau": [UNIT],
+        "delta_r": [UNIT],
+        "solver_tol": [POSITIVE],
+    }
+
+    def __init__(
+        self,
+        C: float | str = "auto",
+        gamma: float | str = "auto",
+        gamma_one_class: float | str = "auto",
+        nu: float = 0.5,
+        delta_tau: float = 0.001,
+        delta_r: float = 0.1,
+        solver_tol: float = 1e-3,
+        unlabelled: Any = -1,
+        augmented_label: Any = -1,
+        random_state: Any = None,
+    ):
+        self.C, self.gamma, self.gamma_one_class, self.nu = C, gamma, gamma_one_class, nu
+        self.delta_tau, self.delta_r, self.solver_tol = delta_tau, delta_r, solver_tol
+        self.unlabelled, self.augmented_label = unlabelled, augmented_label
+        self.random_state = random_state
+
+    def _fit(self, X: np.ndarray, codes: np.ndarray, rng: np.random.Generator) -> None:
+        self.C_, self.gamma_ = tune(X, codes, self.C, self.gamma, rng)
+        self.machines_ = Machines.one_versus_rest(X, codes, self.C_, self.gamma_, self.solver_tol)
+        gate_gamma = self.gamma_ if self.gamma_one_class == "auto" else float(self.gamma_one_class)
+        solver, others = Solver(gaussian(squared_distances(X), gate_gamma)), codes.max()
+        members = [codes == code for code in range(others + 1)]
+        gates = [solver.one_class(np.flatnonzero(own), self.nu) for own in members]
+        coef, offset = map(np.array, zip(*gates, strict=True))
+        self.gates_ = Machines(X, gate_gamma, coef.T, offset)
+
+        binary, gate = self.machines_(X), self.gates_(X)
+        self.tails_ = []
+        for code, own in enumerate(members):
+            support, rows = self.machines_.coef[:, code], own.sum()
+            p, q, r = (support > 0).sum(), (support < 0).sum(), np.count_nonzero(coef[code])
+            positive = int(1.5 * p) if 3 < int(1.5 * p) < rows else p
+            negative = int(1.5 * q / others) if int(1.5 * q / others) < len(X) - rows else q // others
+            self.tails_.append(
+                (
+                    WeibullTail.fit(binary[own, code], positive, -1),
+                    WeibullTail.fit(binary[~own, code], negative if negative > 3 else q, 1),
+                    WeibullTail.fit(gate[own, code], int(1.5 * r) if int(1.5 * r) < rows else r, -1),
+                )
+            )
+        self.tiny_ = np.bincount(codes) < LEAST_CLASS_ROWS
+
+    def _scores(self, X: np.ndarray) -> np.ndarray:
+        binary, gate = self.machines_(X).T, self.gates_(X).T
+        columns = [
+            (f > 0) * negative(f)
+            if tiny
+            else (1 - positive(f)) * negative(f) * (1 - one_class(g) > self.delta_tau)
+            for f, g, (positive, negative, one_class), tiny in zip(
+                binary, gate, self.tails_, self.tiny_, strict=True
+            )
+        ]
+        return np.column_stack([*columns, np.full(len(X), np.nextafter(self.delta_r, 2))])

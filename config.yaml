@@ -1,0 +1,250 @@
+# The paper's protocol. docs/configuration.md describes every key.
+
+name: run  # results go to results/<name>/
+seed: 0
+strict: false  # true turns a failed fit or an unavailable data set into a failed run
+configurations: 10  # choices of known classes per data set
+samples: 10  # draws of rows per configuration
+sizes: {labelled: 500, unlabelled: 1000, test: 1000}
+
+methods:
+  OVR-SVM: {estimator: baselines.OVRSVM}
+  W-SVM: {estimator: baselines.WSVM}
+  OSNN: {estimator: baselines.OSNN}
+  EVM: {estimator: baselines.EVM}
+  LACU-SVM: {estimator: baselines.LACUSVM}
+  PAC-iForest: {estimator: baselines.PACIForest, given: [theta]}
+  EULAC:
+    estimator: eulac.EULAC
+    params: {theta: &km {estimator: eulac.theta.KM, params: {variant: km1, "on": scores}}}
+
+  PAC-iForest (estimated share): {estimator: baselines.PACIForest, tables: [extended]}
+  LACForest: {estimator: baselines.LACForest, tables: [extended]}
+  TwoStage: {estimator: baselines.TwoStage, tables: [extended]}
+  NRPR:
+    estimator: eulac.deep.DeepEULAC
+    params: {network: mlp, loss: gce, correction: nrpr, device: cpu}
+    tables: [extended]
+  Refined EULAC: {estimator: eulac.RefinedEULAC, tables: [extended]}
+  Ceiling: {estimator: baselines.Ceiling, given: [labels], tables: [extended]}
+
+  # The rest are in no table, and run only where an experiment names them.
+  EULAC (prior shift): {estimator: eulac.EULAC, params: {prior_shift: true}, tables: []}
+  Refined EULAC (prior shift): {estimator: eulac.RefinedEULAC, params: {prior_shift: true}, tables: []}
+  KM1 on features: {estimator: eulac.theta.KM, params: {variant: km1, "on": features}, tables: []}
+  KM2 on features: {estimator: eulac.theta.KM, params: {variant: km2, "on": features}, tables: []}
+  KM1 on scores: {<<: *km, tables: []}
+  KM2 on scores: {estimator: eulac.theta.KM, params: {variant: km2, "on": scores}, tables: []}
+  TailRatio: {estimator: eulac.theta.TailRatio, tables: []}
+  BBE: {estimator: eulac.theta.BBE, tables: []}
+  Bounded EULAC: {estimator: baselines.BoundedEULAC, params: {gamma: 0.25, bound: 6}, given: [theta], tables: []}
+
+experiments:
+  table1: {show: table, table: table1, reference: EULAC}
+
+  theta_sensitivity:
+    show: theta_sensitivity
+    datasets: [usps, pendigits]
+    methods: [EULAC, Refined EULAC]
+    configurations: 5
+    samples: 1
+    vary:
+      theta_true: [0.3, 0.5, 0.7]
+      theta_given: [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0, null]  # null: estimated
+
+  theta_estimation:
+    show: theta_estimation
+    datasets: [usps, pendigits, optdigits]
+    methods: [KM1 on features, KM2 on features, KM1 on scores, KM2 on scores, TailRatio, BBE, Refined EULAC]
+    samples: 1
+    vary: {theta_true: [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0]}
+
+  unlabelled_size:
+    show: curves
+    datasets: [usps, pendigits, landset]
+    table: table1
+    except: [OVR-SVM, W-SVM, OSNN, EVM]  # they ignore unlabelled rows
+    methods: [Refined EULAC]
+    samples: 1
+    vary: {unlabelled: [100, 250, 500, 1000, 1500]}
+
+  prior_shift:
+    show: curves
+    datasets: [usps, pendigits, landset, optdigits]
+    table: table1
+    methods: [EULAC (prior shift), Refined EULAC, Refined EULAC (prior shift)]
+    samples: 1
+    vary: {shift: [1, 2, 4, 8]}
+
+  convergence:
+    show: convergence
+    datasets: [mixture-apart, mixture-overlapping]
+    methods: [Bounded EULAC]
+    configurations: 2
+    scale: false
+    sizes: {test: 10000}
+    vary: {rows: [50, 100, 200, 400, 800, 1600, 3200, 100000]}  # the last stands for "infinite"
+
+  table_extended: {show: table, table: extended, extends: table1, reference: Refined EULAC}
+
+datasets:
+  usps:  # the files of The Elements of Statistical Learning; LIBSVM's pixel values differ
+    label_column: 0
+    files:
+      - name: usps/zip.train.gz
+        sha256: 66ebf231ab51f2cf6ac1a892d0f98ccffee1079d7a5db638c1f11f366046ca16
+        urls:
+          - https://hastie.su.domains/ElemStatLearn/datasets/zip.train.gz
+      - name: usps/zip.test.gz
+        sha256: 8dacc3c6e136af6c3488de9e5113a7daf140c8c2f1f0b61c54ee02f03f1a962f
+        urls:
+          - https://hastie.su.domains/ElemStatLearn/datasets/zip.test.gz
+
+  segment:
+    files:
+      - name: segment/segment.dat
+        sha256: d8985260e6e47056da89a4e4124c82ee88fd6072e0db139484c50ff4b390cd82
+        urls:
+          - https://archive.ics.uci.edu/ml/machine-learning-databases/statlog/segment/segment.dat
+          - https://archive.ics.uci.edu/static/public/147/statlog+image+segmentation.zip
+
+  satimage:  # Statlog Landsat's training rows, as in LIBSVM
+    files:
+      - &landsat_train
+        name: satimage/sat.trn
+        sha256: e896dc88a960fa2404160fc4c3cb3dc53fcf4afd80ba920bf2d261bd42d12613
+        urls:
+          - https://archive.ics.uci.edu/ml/machine-learning-databases/statlog/satimage/sat.trn
+          - https://archive.ics.uci.edu/static/public/146/statlog+landsat+satellite.zip
+
+  optdigits:
+    files:
+      - name: optdigits/optdigits.tra
+        sha256: e1b683cc211604fe8fd8c4417e6a69f31380e0c61d4af22e93cc21e9257ffedd
+        urls:
+          - https://archive.ics.uci.edu/ml/machine-learning-databases/optdigits/optdigits.tra
+          - https://archive.ics.uci.edu/static/public/80/optical+recognition+of+handwritten+digits.zip
+      - name: optdigits/optdigits.tes
+        sha256: 6ebb3d2fee246a4e99363262ddf8a00a3c41bee6014c373ed9d9216ba7f651b8
+        urls:
+          - https://archive.ics.uci.edu/ml/machine-learning-databases/optdigits/optdigits.tes
+          - https://archive.ics.uci.edu/static/public/80/optical+recognition+of+handwritten+digits.zip
+
+  pendigits:
+    files:
+      - name: pendigits/pendigits.tra
+        sha256: e2b9eb9f0d0467e2b64a4816a3420edf2b8043447576f4b84337aba44a9f97d3
+        urls:
+          - https://archive.ics.uci.edu/ml/machine-learning-databases/pendigits/pendigits.tra
+          - https://archive.ics.uci.edu/static/public/81/pen+based+recognition+of+handwritten+digits.zip
+      - name: pendigits/pendigits.tes
+        sha256: 8bd03229c5c5291fefe43e45465dd948d2645bf23328b9d993e0b777666b2015
+        urls:
+          - https://archive.ics.uci.edu/ml/machine-learning-databases/pendigits/pendigits.tes
+          - https://archive.ics.uci.edu/static/public/81/pen+based+recognition+of+handwritten+digits.zip
+
+  senseveh:  # never run on the real files; the checksums come from one other project
+    format: libsvm
+    files:
+      - name: senseveh/combined.bz2
+        md5: 5716b20b0a3817429fc52ecb356f2897
+        unverified: true
+        urls: [https://www.csie.ntu.edu.tw/~cjlin/libsvmtools/datasets/multiclass/vehicle/combined.bz2]
+      - name: senseveh/combined.t.bz2
+        md5: 966abb2dfc7c82836fa3b55effd537f4
+        unverified: true
+        urls: [https://www.csie.ntu.edu.tw/~cjlin/libsvmtools/datasets/multiclass/vehicle/combined.t.bz2]
+
+  landset:  # all of Statlog Landsat
+    files:
+      - *landsat_train
+      - name: satimage/sat.tst
+        sha256: 4b9167b8a92baafafed7c8809aef86d0683a5e685c19d98d119fa6974f0f2479
+        urls:
+          - https://archive.ics.uci.edu/ml/machine-learning-databases/statlog/satimage/sat.tst
+          - https://archive.ics.uci.edu/static/public/146/statlog+landsat+satellite.zip
+
+  mnist:
+    format: idx
+    files:
+      - name: mnist/train-images-idx3-ubyte.gz
+        sha256: 440fcabf73cc546fa21475e81ea370265605f56be210a4024d2ca8f203523609
+        urls:
+          - https://ossci-datasets.s3.amazonaws.com/mnist/train-images-idx3-ubyte.gz
+          - https://storage.googleapis.com/cvdf-datasets/mnist/train-images-idx3-ubyte.gz
+      - name: mnist/train-labels-idx1-ubyte.gz
+        sha256: 3552534a0a558bbed6aed32b30c495cca23d567ec52cac8be1a0730e8010255c
+        urls:
+          - https://ossci-datasets.s3.amazonaws.com/mnist/train-labels-idx1-ubyte.gz
+          - https://storage.googleapis.com/cvdf-datasets/mnist/train-labels-idx1-ubyte.gz
+      - name: mnist/t10k-images-idx3-ubyte.gz
+        sha256: 8d422c7b0a1c1c79245a5bcf07fe86e33eeafee792b84584aec276f5a2dbc4e6
+        urls:
+          - https://ossci-datasets.s3.amazonaws.com/mnist/t10k-images-idx3-ubyte.gz
+          - https://storage.googleapis.com/cvdf-datasets/mnist/t10k-images-idx3-ubyte.gz
+      - name: mnist/t10k-labels-idx1-ubyte.gz
+        sha256: f7ae60f92e00ec6debd23a6088c31dbd2371eca3ffa0defaefb259924204aec6
+        urls:
+          - https://ossci-datasets.s3.amazonaws.com/mnist/t10k-labels-idx1-ubyte.gz
+          - https://storage.googleapis.com/cvdf-datasets/mnist/t10k-labels-idx1-ubyte.gz
+
+  shuttle:
+    note: >-
+      Four of its seven classes are tiny, so the true θ runs from 0.004 to over 0.996, and 10 of
+      its 35 configurations lie above the 0.875 at which KM stops.
+    files:
+      - name: shuttle/shuttle.trn.Z
+        sha256: ffd2cbf221d4982ccc77c674621c23291447f3fd9484c00d8078858965e0e7ed
+        urls:
+          - https://archive.ics.uci.edu/ml/machine-learning-databases/statlog/shuttle/shuttle.trn.Z
+          - https://archive.ics.uci.edu/static/public/148/statlog+shuttle.zip
+      - name: shuttle/shuttle.tst
+        sha256: f776934a628d9b94c482cb058a76ddaa63823e0f74aec065813c9dff3b89d661
+        urls:
+          - https://archive.ics.uci.edu/ml/machine-learning-databases/statlog/shuttle/shuttle.tst
+          - https://archive.ics.uci.edu/static/public/148/statlog+shuttle.zip
+
+  letter:
+    tables: [extended]
+    label_column: 0
+    files:
+      - name: letter/letter-recognition.data
+        sha256: 2b89f3602cf768d3c8355267d2f13f2417809e101fc2b5ceee10db19a60de6e2
+        urls:
+          - https://archive.ics.uci.edu/ml/machine-learning-databases/letter-recognition/letter-recognition.data
+          - https://archive.ics.uci.edu/static/public/59/letter+recognition.zip
+
+  fashion-mnist:
+    tables: [extended]
+    format: idx
+    files:
+      - name: fashion-mnist/train-images-idx3-ubyte.gz
+        sha256: 3aede38d61863908ad78613f6a32ed271626dd12800ba2636569512369268a84
+        urls:
+          - https://raw.githubusercontent.com/zalandoresearch/fashion-mnist/master/data/fashion/train-images-idx3-ubyte.gz
+          - http://fashion-mnist.s3-website.eu-central-1.amazonaws.com/train-images-idx3-ubyte.gz
+      - name: fashion-mnist/train-labels-idx1-ubyte.gz
+        sha256: a04f17134ac03560a47e3764e11b92fc97de4d1bfaf8ba1a3aa29af54cc90845
+        urls:
+          - https://raw.githubusercontent.com/zalandoresearch/fashion-mnist/master/data/fashion/train-labels-idx1-ubyte.gz
+          - http://fashion-mnist.s3-website.eu-central-1.amazonaws.com/train-labels-idx1-ubyte.gz
+      - name: fashion-mnist/t10k-images-idx3-ubyte.gz
+        sha256: 346e55b948d973a97e58d2351dde16a484bd415d4595297633bb08f03db6a073
+        urls:
+          - https://raw.githubusercontent.com/zalandoresearch/fashion-mnist/master/data/fashion/t10k-images-idx3-ubyte.gz
+          - http://fashion-mnist.s3-website.eu-central-1.amazonaws.com/t10k-images-idx3-ubyte.gz
+      - name: fashion-mnist/t10k-labels-idx1-ubyte.gz
+        sha256: 67da17c76eaffca5446c3361aaab5c3cd6d1c2608764d35dfb1850b086bf8dd5
+        urls:
+          - https://raw.githubusercontent.com/zalandoresearch/fashion-mnist/master/data/fashion/t10k-labels-idx1-ubyte.gz
+          - http://fashion-mnist.s3-website.eu-central-1.amazonaws.com/t10k-labels-idx1-ubyte.gz
+
+  mixture-apart:
+    tables: []
+    format: gaussians
+    means: [[2, 2], [2, -2], [-2, 2], [-2, -2]]
+
+  mixture-overlapping:
+    tables: []
+    format: gaussians
+    means: [[1, 1], [1, -1], [-1, 1], [-1, -1]]

@@ -1,0 +1,107 @@
+"""The contract that every method follows."""
+
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags, check_consistent_length
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from . import _labels
+from ._exceptions import DeclinedError
+from ._rows import Rows
+
+
+def validate_rows(estimator: BaseEstimator, X: Any, reset: bool) -> Rows:
+    # "numeric" leaves float32, integer and memory-mapped input as it is, uncopied.
+    X = validate_data(estimator, X, reset=reset, accept_sparse="csr", dtype="numeric")
+    if X.dtype == object:  # a list that holds None comes through unconverted
+        return validate_data(estimator, X, reset=False, dtype=np.float64)
+    return X
+
+
+def seeded_generator(random_state: Any) -> np.random.Generator:
+    """A private generator: unlike scikit-learn's, None never draws from NumPy's global one."""
+    if isinstance(random_state, np.random.RandomState):
+        random_state = random_state.randint(2**31)
+    return np.random.default_rng(random_state)
+
+
+class AugmentedClassifier(ClassifierMixin, BaseEstimator):
+    """Base class that validates input and interprets labels for a method.
+
+    A subclass stores ``unlabelled`` and ``augmented_label`` if it lets users choose them, and
+    implements ``_fit(X, codes, rng)``, where codes are 0..K-1 or -1 for a hidden label, and
+    ``_scores(X)``, with one column per known class and a last one for "augmented".
+    """
+
+    unlabelled: Any = -1
+    augmented_label: Any = -1
+    random_state: Any = None
+
+    _uses_unlabelled: ClassVar[bool] = True  # if not, _fit gets the labelled rows alone
+    _min_classes: ClassVar[int] = 1
+    _dense: ClassVar[bool] = True  # if so, X arrives as a dense float64 array
+
+    def _fit(self, X: Rows, codes: np.ndarray, rng: np.random.Generator) -> None:
+        raise NotImplementedError
+
+    def _scores(self, X: Rows) -> np.ndarray:
+        raise NotImplementedError
+
+    def _rows(self, X: Any, reset: bool = False) -> Rows:
+        if not reset:
+            check_is_fitted(self)
+        X = validate_rows(self, X, reset)
+        if self._dense:
+            return np.asarray(X.toarray() if sparse.issparse(X) else X, dtype=float)
+        return X
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Fit on labelled and unlabelled rows stacked; y is ``unlabelled`` on the latter."""
+        if hasattr(self, "_parameter_constraints"):
+            self._validate_params()
+        X = self._rows(X, reset=True)
+        known, codes = _labels.encode(y, self.unlabelled)
+        check_consistent_length(X, codes)
+        if len(known) < self._min_classes:
+            raise DeclinedError(
+                f"{type(self).__name__} needs at least {self._min_classes} known classes, "
+                f"but y has {len(known)} class."
+            )
+        if self._uses_unlabelled:
+            _labels.require_unlabelled(codes, self.unlabelled)
+        else:
+            X, codes = X[codes >= 0], codes[codes >= 0]
+        self.classes_ = _labels.with_augmented(known, self.augmented_label)
+        self._fit(X, codes, seeded_generator(self.random_state))
+        return self
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """Scores of shape (rows, K + 1), in the order of ``classes_``."""
+        return self._scores(self._rows(X))
+
+    def predict(self, X: Any) -> np.ndarray:
+        """A known label, or ``augmented_label``, for each row."""
+        best = self.decision_function(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def novelty_score(self, X: Any) -> np.ndarray:
+        """Larger means more likely augmented; positive where ``predict`` says so."""
+        return novelty(self.decision_function(X))
+
+    def score(self, X: Any, y: Any) -> float:
+        """Accuracy on the labelled rows. Rows with a hidden label do not count."""
+        y = _labels.as_labels(y)
+        labelled = ~_labels.marked(y, self.unlabelled)
+        return float(np.mean(self.predict(X)[labelled] == y[labelled]))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+
+def novelty(scores: np.ndarray) -> np.ndarray:
+    return scores[:, -1] - scores[:, :-1].max(axis=1)

@@ -1,0 +1,161 @@
+"""The paper's estimator."""
+
+import warnings
+from numbers import Real
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy import special
+from sklearn.utils._param_validation import Interval, StrOptions
+from sklearn.utils.metaestimators import available_if
+
+from . import _exact, _streamed
+from ._exceptions import AssumptionWarning
+from ._kernel import median_squared_distance
+from ._kernel_classifier import KernelClassifier
+from ._landmarks import MOST_EXACT_ROWS, N_COMPONENTS, Landmarks, landmark_count
+from ._risk import LOSSES
+from ._rows import Rows, subsample
+from ._shares import known_shares
+
+POSITIVE_OR_AUTO = [StrOptions({"auto"}), Interval(Real, 0, None, closed="neither")]
+
+
+class EULAC(KernelClassifier):
+    """Learning with augmented classes by minimising an unbiased risk with a Gaussian kernel.
+
+    The test distribution is θ·P_known + (1 - θ)·P_augmented. With one score f_k per known class
+    and one, f_ac, for all new classes, the estimator minimises
+
+        θ·mean_i [f_ac - f_y](x_i) + mean_j [ψ(f_ac(u_j)) + Σ_k ψ(-f_k(u_j))] + λ·Σ‖f‖²
+
+    over labelled rows x_i and unlabelled rows u_j. The largest score wins. Beyond the paper, a
+    row out of the kernel's reach of every training row is called augmented.
+
+    Parameters
+    ----------
+    theta : "auto", float, mapping from class to share, or estimator
+        The known classes' share of the unlabelled rows. "auto" is ``eulac.theta.TailRatio``.
+        Too low a value costs far more than too high a one.
+    loss : {"squared", "logistic", "double_hinge"}
+        ψ. The squared loss has a closed form and is by far the fastest.
+    lam, gamma : "auto" or float
+        λ, and γ in exp(-γ‖a - b‖²). "auto" cross-validates the unbiased risk.
+    prior_shift : bool
+        Let the known classes' shares differ between labelled and unlabelled rows.
+    unlabelled, augmented_label : label
+        The marker of a hidden label in y, and the answer for a new class.
+    random_state : int or None
+        Seeds folds, subsamples and landmarks.
+    n_components : "auto", int or None
+        The number of landmarks, or None for the exact solution. "auto" is exact up to 4000 rows.
+    verbose : bool
+        Show progress while streaming.
+
+    Attributes
+    ----------
+    classes_ : array of shape (K + 1,)
+        The known classes, then the augmented label; so it is not sorted.
+    theta_, lam_, gamma_ : float
+    class_shares_ : array of shape (K,)
+        Each known class's share of the unlabelled rows. They sum to ``theta_``.
+    norm_ : float
+        √Σ‖f‖² in the kernel's space.
+
+    References
+    ----------
+    Zhang, Zhao, Ma, Zhou. An Unbiased Risk Estimator for Learning with Augmented Classes.
+    NeurIPS 2020.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_blobs
+    >>> X, y = make_blobs(600, centers=[[0, 0], [8, 0], [0, 8]], random_state=0)
+    >>> y[(y == 2) | (np.arange(600) >= 300)] = -1
+    >>> EULAC(random_state=0).fit(X, y).predict([[0, 0], [8, 0], [0, 8]]).tolist()
+    [0, 1, -1]
+    """
+
+    _parameter_constraints: ClassVar[dict] = {
+        "loss": [StrOptions(set(LOSSES))],
+        "lam": POSITIVE_OR_AUTO,
+        "gamma": POSITIVE_OR_AUTO,
+        "prior_shift": ["boolean"],
+        "n_components": N_COMPONENTS,
+    }
+
+    def __init__(
+        self,
+        theta: Any = "auto",
+        loss: str = "squared",
+        lam: float | str = "auto",
+        gamma: float | str = "auto",
+        prior_shift: bool = False,
+        unlabelled: Any = -1,
+        augmented_label: Any = -1,
+        random_state: Any = None,
+        n_components: int | str | None = "auto",
+        verbose: bool = False,
+    ):
+        self.theta = theta
+        self.loss = loss
+        self.lam = lam
+        self.gamma = gamma
+        self.prior_shift = prior_shift
+        self.unlabelled = unlabelled
+        self.augmented_label = augmented_label
+        self.random_state = random_state
+        self.n_components = n_components
+        self.verbose = verbose
+
+    def _fit(self, X: Rows, codes: np.ndarray, rng: np.random.Generator) -> None:
+        hidden_share = np.mean(codes < 0)
+        count = landmark_count(self.n_components, X, hidden_share * (1 + hidden_share))
+        lam = None if self.lam == "auto" else float(self.lam)
+        gamma = None if self.gamma == "auto" else float(self.gamma)
+        if gamma is not None:
+            _warn_if_mismatched(gamma, X)
+        shares = known_shares(self.theta, X, codes, self.classes_[:-1], rng, self.prior_shift)
+
+        # With the squared loss, streaming cross-validates λ on all rows at no further cost.
+        streams_lam = count is not None and self.loss == "squared"
+        if gamma is None or not streams_lam:
+            rows = subsample(codes, MOST_EXACT_ROWS if count is None else 2500, rng)
+            chosen, gamma = _exact.select(X[rows], codes[rows], shares, self.loss, lam, gamma, rng)
+            lam = lam if streams_lam else chosen
+        if count is None:
+            assert lam is not None
+            self._function = _exact.solve(X, codes, shares, self.loss, lam, gamma)
+        else:
+            landmarks = Landmarks(X[subsample(codes, count, rng)], gamma)
+            self._function, lam = _streamed.solve(
+                X, codes, shares, self.loss, lam, landmarks, rng, self.verbose
+            )
+        self.class_shares_, self.theta_ = shares, min(1.0, round(float(shares.sum()), 12))
+        self.lam_, self.gamma_ = lam, gamma
+        self.norm_ = float(np.linalg.norm(self._function.norms))
+        self._novelty_bound = 2 * float(self._function.norms.max())
+
+    def _evaluate(self, X: Rows) -> tuple[np.ndarray, np.ndarray]:
+        return self._function.evaluate(X)
+
+    def _probabilities(self, scores: np.ndarray) -> np.ndarray:
+        if self.loss == "logistic":
+            return special.softmax(special.log_expit(scores), axis=1)
+        return super()._probabilities(scores)
+
+    @available_if(lambda self: self.loss != "double_hinge")
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Probabilities in the order of ``classes_``. The double hinge has none."""
+        return super().predict_proba(X)
+
+
+def _warn_if_mismatched(gamma: float, X: Rows) -> None:
+    median = median_squared_distance(X)
+    if not 1e-5 < gamma * median < 1e4:
+        warnings.warn(
+            f"gamma={gamma:g} does not suit the scale of these features, whose median squared "
+            f'distance is {median:.3g}. Use gamma="auto" or rescale them.',
+            AssumptionWarning,
+            stacklevel=4,
+        )

@@ -1,0 +1,1 @@
+"""Reading and writing files, for the suite and the command line alike."""

@@ -1,0 +1,91 @@
+"""Distances and the Gaussian kernel k(a, b) = exp(-γ‖a - b‖²)."""
+
+import numpy as np
+import psutil
+from scipy import sparse
+from sklearn.utils.extmath import row_norms, safe_sparse_dot
+
+from ._rows import Rows
+
+# Smaller kernel values would become subnormal in products, which is many times slower.
+LEAST_EXPONENT = -40.0
+SAFE_IN_SINGLE_PRECISION = 300.0  # the largest γ‖centre‖² that keeps five digits of an exponent
+
+
+def _origin(rows: np.ndarray) -> np.ndarray:
+    """A point amid the rows. Distances from dot products lose their digits far from it."""
+    return np.median(rows[:: max(1, len(rows) // 32)], axis=0).astype(float)
+
+
+def squared_distances(A: Rows, B: Rows | None = None) -> np.ndarray:
+    """Squared Euclidean distances between the rows of A and of B (by default, A again)."""
+    other = A if B is None else B
+    if sparse.issparse(A) or sparse.issparse(other):
+        left, right = A.astype(float), other.astype(float)
+    else:
+        origin = _origin(other)
+        left = A - origin
+        right = left if B is None else B - origin
+    left_norms = row_norms(left, squared=True)[:, None]
+    distances = safe_sparse_dot(left, right.T, dense_output=True)
+    distances *= -2
+    distances += left_norms
+    distances += row_norms(right, squared=True)
+    distances[distances < 1e-13 * left_norms] = 0  # rounding error: the rows are equal
+    return distances
+
+
+def nonzero_median(distances: np.ndarray) -> float:
+    positive = distances[distances > 0]
+    return float(np.median(positive)) if positive.size else 1.0
+
+
+def median_squared_distance(X: Rows) -> float:
+    """The median non-zero squared distance among at most 600 evenly spaced rows; 1 if none."""
+    return nonzero_median(squared_distances(X[:: -(-X.shape[0] // 600)]))
+
+
+def gaussian(distances: np.ndarray, gamma: float, in_place: bool = False) -> np.ndarray:
+    kernel = np.multiply(distances, -gamma, out=distances if in_place else None)
+    return exponentiate(kernel)
+
+
+def exponentiate(exponents: np.ndarray) -> np.ndarray:
+    np.clip(exponents, LEAST_EXPONENT, 0, out=exponents)
+    return np.exp(exponents, out=exponents)
+
+
+class Basis:
+    """The functions k(·, centre), ready to be evaluated on many blocks of rows."""
+
+    def __init__(self, centres: Rows, gamma: float, single: bool = False):
+        self.centres, self.gamma = centres, gamma
+        if sparse.issparse(centres):
+            return
+        self._origin = _origin(centres)
+        scaled = (centres - self._origin) * np.sqrt(gamma)
+        norms = row_norms(scaled, squared=True)
+        dtype = np.float32 if single and norms.max() < SAFE_IN_SINGLE_PRECISION else np.float64
+        # With the norms as two more columns, one product gives the whole exponent.
+        self._factor = np.vstack([2 * scaled.T, -norms, -np.ones(len(norms))]).astype(dtype)
+
+    def exponents(self, rows: Rows) -> np.ndarray:
+        """-γ‖row - centre‖² for every pair."""
+        if sparse.issparse(rows) or sparse.issparse(self.centres):
+            return -self.gamma * squared_distances(rows, self.centres)
+        scaled = np.clip((rows - self._origin) * np.sqrt(self.gamma), -1e15, 1e15)
+        extended = np.column_stack([scaled, np.ones(len(scaled)), row_norms(scaled, squared=True)])
+        return extended.astype(self._factor.dtype, copy=False) @ self._factor
+
+    def __call__(self, rows: Rows) -> np.ndarray:
+        return exponentiate(self.exponents(rows)).astype(float, copy=False)
+
+
+def require_memory(rows: int, matrices: float, way_out: str) -> None:
+    """Refuse at once a fit whose square matrices cannot fit in memory."""
+    needed, available = 8 * matrices * rows**2, psutil.virtual_memory().available
+    if needed > available:
+        raise MemoryError(
+            f"A kernel matrix on {rows:,} rows needs about {needed / 1e9:,.1f} GB to solve, but "
+            f"{available / 1e9:,.1f} GB are available. {way_out}"
+        )

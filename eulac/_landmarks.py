@@ -1,0 +1,74 @@
+"""Nyström features z(x) = k(x, M)·S on landmark rows M, and when to use them."""
+
+from collections.abc import Iterator
+from numbers import Integral
+
+import numpy as np
+from scipy import linalg
+from sklearn.utils._param_validation import Interval, StrOptions
+
+from ._expansion import Expansion
+from ._kernel import Basis, require_memory
+from ._rows import BLOCK_ROWS, Rows, map_blocks
+
+N_COMPONENTS = [StrOptions({"auto"}), Interval(Integral, 1, None, closed="left"), None]
+MOST_EXACT_ROWS = 4000
+# Directions of K_MM weaker than this would magnify the rounding in single-precision kernel values.
+LEAST_PIVOT = 1e-6
+
+
+def landmark_count(n_components: int | str | None, X: Rows, exact_matrices: float) -> int | None:
+    """How many landmarks to use, or None for the exact solver; refuses what cannot fit."""
+    rows, features = X.shape
+    if n_components is None or (n_components == "auto" and rows <= MOST_EXACT_ROWS):
+        require_memory(rows, exact_matrices, 'Pass n_components="auto" to stream the rows.')
+        return None
+    # Data with many features need more landmarks to be covered as well.
+    count = (1500 if features <= 32 else 3000) if isinstance(n_components, str) else n_components
+    require_memory(min(count, rows), 12, "Pass a smaller n_components.")
+    return min(count, rows)
+
+
+class Landmarks:
+    """The landmarks that span the given rows, with the Cholesky factor of their kernel matrix."""
+
+    def __init__(self, rows: Rows, gamma: float):
+        factor, pivots, rank, _ = linalg.lapack.dpstrf(
+            Basis(rows, gamma)(rows).T, tol=LEAST_PIVOT, lower=True, overwrite_a=True
+        )
+        self.basis = Basis(rows[pivots[:rank] - 1].astype(float), gamma, single=True)
+        self.factor = np.asfortranarray(np.tril(factor[:rank, :rank]))
+        self.size = rank
+
+    def whiten(self, columns: np.ndarray) -> np.ndarray:
+        """Sᵀ·columns: sums of k(x, M) become sums of z(x)."""
+        return linalg.solve_triangular(self.factor, columns, lower=True, check_finite=False)
+
+    def whiten_gram(self, gram: np.ndarray) -> np.ndarray:
+        return self.whiten(self.whiten(gram).T)
+
+    def coefficients(self, weights: np.ndarray) -> np.ndarray:
+        """S·weights: weights on z(x) become coefficients of k(x, M)."""
+        return linalg.solve_triangular(self.factor, weights, lower=True, trans="T")
+
+    def expansion(self, weights: np.ndarray) -> Expansion:
+        return Expansion.build(self.basis.centres, self.basis.gamma, self.coefficients(weights))
+
+    def moments(
+        self, X: Rows, rows: np.ndarray, progress: str | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The sums of k·kᵀ and of k over the given rows, where k = k(x, M)."""
+
+        def of_block(block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            kernel = self.basis(X[block])
+            return kernel.T @ kernel, np.ones(len(kernel)) @ kernel
+
+        gram, total = np.zeros((self.size, self.size)), np.zeros(self.size)
+        for block_gram, block_total in map_blocks(of_block, list(index_blocks(rows)), progress):
+            gram += block_gram
+            total += block_total
+        return gram, total
+
+
+def index_blocks(rows: np.ndarray) -> Iterator[np.ndarray]:
+    return (rows[start : start + BLOCK_ROWS] for start in range(0, len(rows), BLOCK_ROWS))

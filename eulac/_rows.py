@@ -1,0 +1,103 @@
+"""Working through rows: blocks, subsamples and groups of equal rows."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from scipy import sparse
+from threadpoolctl import ThreadpoolController
+from tqdm.auto import tqdm
+
+Rows: TypeAlias = Any  # a 2-D array, a memory map or a CSR matrix
+Block = TypeVar("Block")
+Result = TypeVar("Result")
+
+BLOCK_ROWS = 2048
+MOST_TWINS = 5
+
+
+def block_slices(rows: int) -> list[slice]:
+    return [slice(start, start + BLOCK_ROWS) for start in range(0, rows, BLOCK_ROWS)]
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
+def map_blocks(
+    function: Callable[[Block], Result], blocks: Sequence[Block], progress: str | None = None
+) -> Iterator[Result]:
+    """Apply a function on as many threads as BLAS may use, yielding results in order.
+
+    Each thread runs a one-thread BLAS, so the exponentials are parallel too and the result does
+    not depend on the number of threads.
+    """
+    threads = max((pool["num_threads"] for pool in _blas().info()), default=1)
+    shown = tqdm(blocks, desc=progress, leave=False) if progress else blocks
+    if threads == 1 or len(blocks) == 1:
+        yield from map(function, shown)
+        return
+    with _blas().limit(limits=1), ThreadPoolExecutor(threads) as pool:
+        pending: deque[Future[Result]] = deque()  # bounded, as a result can be a large matrix
+        for block in shown:
+            pending.append(pool.submit(function, block))
+            if len(pending) > threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+
+
+def subsample(codes: np.ndarray, most: int, rng: np.random.Generator) -> np.ndarray:
+    """Sorted indices of about ``most`` rows, with every class and both kinds of row."""
+    if len(codes) <= most:
+        return np.arange(len(codes))
+    labelled = int((codes >= 0).sum())
+    unlabelled = len(codes) - labelled
+    keep_labelled = min(labelled, max(most * 2 // 5, most - unlabelled))
+    counts = np.ceil(np.bincount(codes[codes >= 0]) * keep_labelled / labelled).astype(int)
+    chosen = [
+        rng.choice(np.flatnonzero(codes == code), count, replace=False)
+        for code, count in enumerate([min(unlabelled, most - keep_labelled), *counts], -1)
+    ]
+    return np.sort(np.concatenate(chosen))
+
+
+def twin_groups(X: Rows) -> np.ndarray:
+    """A group number per row, shared by equal rows, which must be held out together.
+
+    A copy left in the training rows gives away its twin's label. A value that recurs often is no
+    copy but a point mass of discrete data: test rows will hit it too, so its rows stay apart.
+    """
+    direction = np.random.default_rng(0).uniform(1, 2, X.shape[1])
+    if sparse.issparse(X):
+        keys = X @ direction
+    else:  # not BLAS, whose rounding depends on a row's position
+        keys = np.concatenate([(X[rows] * direction).sum(axis=1) for rows in block_slices(len(X))])
+    _, first, group, size = np.unique(
+        keys, return_index=True, return_inverse=True, return_counts=True
+    )
+    is_copy = size[group] <= max(MOST_TWINS, min(len(keys) // 100, 20))
+    return np.unique(np.where(is_copy, first[group], np.arange(len(keys))), return_inverse=True)[1]
+
+
+def twin_sums(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """For each row, the sum of ``values`` (rows × columns) over its group."""
+    if groups.max() + 1 == len(groups):
+        return values
+    return np.column_stack([np.bincount(groups, column)[groups] for column in values.T])
+
+
+def assign_folds(
+    groups: np.ndarray, codes: np.ndarray, folds: int, rng: np.random.Generator
+) -> np.ndarray:
+    """A fold per row, stratified by code, with each group in one fold."""
+    group_codes = codes[np.unique(groups, return_index=True)[1]]
+    order = rng.permutation(len(group_codes))
+    order = order[np.argsort(group_codes[order], kind="stable")]
+    fold = np.empty(len(order), int)
+    fold[order] = np.arange(len(order)) % folds
+    return fold[groups]

@@ -1,0 +1,90 @@
+"""From the argument ``theta`` to each known class's share of the test distribution."""
+
+from collections.abc import Mapping
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from ._risk import class_counts
+from ._rows import Rows
+from ._sharing import shared
+
+
+def check_theta(theta: Any) -> float:
+    if isinstance(theta, bool) or not isinstance(theta, Real):
+        raise ValueError(
+            "theta must be a number in (0, 1], a mapping from class to share, an estimator or "
+            f'"auto"; got {theta!r}.'
+        )
+    if not 0 < float(theta) <= 1:
+        raise ValueError(f"theta, the known classes' share, must lie in (0, 1]; got {theta}.")
+    return float(theta)
+
+
+def given_shares(theta: Any, classes: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """Shares from a mapping, or a number divided as the labelled rows are."""
+    if not isinstance(theta, Mapping):
+        counts = class_counts(codes, len(classes))
+        return check_theta(theta) * counts / counts.sum()
+    names = classes.tolist()
+    if set(theta) != set(names):
+        raise ValueError(f"theta has shares for {list(theta)}, but the known classes are {names}.")
+    shares = np.array([theta[name] for name in names], dtype=float)
+    if not ((shares >= 0).all() and 0 < shares.sum() <= 1 + 1e-9):
+        raise ValueError(f"theta's shares must be at least 0, with a sum in (0, 1]; got {theta}.")
+    return shares
+
+
+@shared
+def _estimate(estimator: Any, X: Rows, codes: np.ndarray) -> tuple[float, np.ndarray | None]:
+    estimator.fit(X, codes)
+    return float(estimator.theta_), getattr(estimator, "class_shares_", None)
+
+
+def known_shares(
+    theta: Any,
+    X: Rows,
+    codes: np.ndarray,
+    classes: np.ndarray,
+    rng: np.random.Generator,
+    prior_shift: bool = False,
+) -> np.ndarray:
+    """Each known class's share of the unlabelled rows; their sum is θ.
+
+    ``theta`` is a number, a mapping from class to share, an estimator or "auto". Without
+    ``prior_shift`` a total is divided as the labelled rows are; with it, as the unlabelled rows
+    are estimated to be.
+    """
+    from .theta import TailRatio
+
+    if isinstance(theta, Mapping):
+        return given_shares(theta, classes, codes)
+
+    # A child stream ignores earlier draws, so methods with one seed can share the estimate.
+    seed = int(rng.spawn(1)[0].integers(2**31))
+
+    def estimate(estimator: Any) -> tuple[float, np.ndarray | None]:
+        estimator = clone(estimator, safe=False)
+        settings = estimator.get_params() if hasattr(estimator, "get_params") else {}
+        if settings.get("random_state", 0) is None:
+            estimator.set_params(random_state=seed)
+        if "unlabelled" in settings:
+            estimator.set_params(unlabelled=-1)
+        return _estimate(estimator, X, codes)
+
+    by_class = None
+    if isinstance(theta, str) and theta == "auto":
+        theta = TailRatio(prior_shift=prior_shift)
+    if hasattr(theta, "fit"):
+        per_class = getattr(theta, "prior_shift", False)
+        theta, estimated = estimate(theta)
+        by_class = estimated if per_class else None
+    shares = given_shares(theta, classes, codes)
+    if not prior_shift:
+        return shares
+    if by_class is None:
+        by_class = estimate(TailRatio(prior_shift=True))[1]
+    assert by_class is not None
+    return by_class * shares.sum() / by_class.sum()

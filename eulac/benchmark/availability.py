@@ -1,0 +1,52 @@
+"""Settling which data sets can be had, before any fit is scheduled."""
+
+import sys
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from threading import Lock
+
+from .._files.atomic import write_text
+from .config import Config, ConfigError
+from .layout import DOWNLOADS, slug
+
+
+def reason_file(dataset: str) -> Path:
+    """Holds why the last fetch failed, for dry runs, cluster jobs and the tables."""
+    return DOWNLOADS / f"{slug(dataset)}.unavailable"
+
+
+class Availability:
+    def __init__(self, config: Config, bundle: Path):
+        self._config, self._bundle = config, bundle
+        self._tried: set[str] = set()
+        self._locks: dict[str, Lock] = defaultdict(Lock)  # two data sets may share a file
+
+    def __contains__(self, dataset: str) -> bool:
+        return not reason_file(dataset).exists()
+
+    def fetch(self, datasets: list[str]) -> None:
+        """Try each data set once per run, all at the same time."""
+        untried = [name for name in dict.fromkeys(datasets) if name not in self._tried]
+        with ThreadPoolExecutor(8) as pool:
+            list(pool.map(self._fetch, untried))
+        self._tried.update(untried)
+
+    def _fetch(self, dataset: str) -> None:
+        from .fetch import UnavailableError, fetch  # slow to import, and dry runs never need it
+
+        record = reason_file(dataset)
+        try:
+            for file in self._config["datasets"][dataset]["files"]:
+                with self._locks[file.get("name", "")]:
+                    fetch(file, DOWNLOADS, self._bundle)
+        except UnavailableError as error:
+            if self._config["strict"]:
+                raise ConfigError(f"strict: data set {dataset} is unavailable: {error}") from None
+            print(f"Data set {dataset} is unavailable: {error}", file=sys.stderr)
+            if not record.exists() or record.read_text(encoding="utf-8") != str(error):
+                write_text(record, str(error))
+        except ValueError as error:
+            raise ConfigError(f"datasets.{dataset}: {error}") from None
+        else:
+            record.unlink(missing_ok=True)

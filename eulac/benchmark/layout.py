@@ -1,0 +1,33 @@
+"""Names and formats of a run's working files."""
+
+import hashlib
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .._files.atomic import replacing
+
+DOWNLOADS = Path("data/downloads")
+
+
+def canonical(value: Any) -> str:
+    """JSON that does not depend on the order of keys."""
+    return json.dumps(value, sort_keys=True, default=str)
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(canonical(value).encode()).hexdigest()[:12]
+
+
+def slug(name: str) -> str:
+    """A file name for any name; different names get different ones."""
+    safe = re.sub(r"[^A-Za-z0-9-]+", "_", name).strip("_-")
+    return safe if safe == name else f"{safe[:60]}_{digest(name)[:6]}"
+
+
+def save_arrays(path: str | Path, arrays: dict[str, Any]) -> None:
+    with replacing(path) as scratch:
+        np.savez(scratch, **arrays)

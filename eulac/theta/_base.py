@@ -1,0 +1,35 @@
+"""What the θ estimators share."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.utils import Tags, check_consistent_length
+
+from .. import _labels
+from .._base import seeded_generator, validate_rows
+from .._rows import Rows
+
+
+class ThetaEstimator(BaseEstimator):
+    unlabelled: Any
+    random_state: Any
+
+    def _fit(self, X: Rows, codes: np.ndarray, rng: np.random.Generator) -> None:
+        raise NotImplementedError
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Estimate ``theta_`` from stacked rows; y is ``unlabelled`` where the label is hidden."""
+        self._validate_params()
+        X = validate_rows(self, X, reset=True)
+        _, codes = _labels.encode(y, self.unlabelled)
+        check_consistent_length(X, codes)
+        _labels.require_unlabelled(codes, self.unlabelled)
+        self._fit(X, codes, seeded_generator(self.random_state))
+        return self
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.target_tags.required = True
+        return tags

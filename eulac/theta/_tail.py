@@ -1,0 +1,124 @@
+"""θ estimators that compare the upper tails of a known-class score."""
+
+from functools import cache
+from numbers import Real
+from typing import Any, ClassVar
+
+import numpy as np
+from sklearn.utils._param_validation import Interval
+
+from .._kernel import median_squared_distance, squared_distances
+from .._labels import one_hot
+from .._ridge import ExactRidge
+from .._risk import class_counts
+from .._rows import Rows, subsample, twin_groups
+from .._search import choose_gamma
+from .._sharing import shared
+from ._base import ThetaEstimator
+from ._ratio import best_bin_ratio, class_tail_ratios, tail_ratio
+
+MOST_FITTED_ROWS, MOST_SCORED_ROWS = 3000, 100_000
+
+
+@shared
+def known_class_scores(X: Rows, codes: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """Out-of-sample scores per known class, and the codes of the rows that were scored.
+
+    Kernel ridge fits one-hot targets on the labelled rows and zeros on the others, so a score is
+    low where unlabelled rows have no labelled company.
+    """
+    rng = np.random.default_rng(seed)
+    fitted = subsample(codes, MOST_FITTED_ROWS, rng)
+    rows, targets = X[fitted], one_hot(codes[fitted], codes.max() + 1)
+    distances, groups = squared_distances(rows), twin_groups(rows)
+
+    @cache
+    def held_out(gamma: float) -> np.ndarray:
+        return ExactRidge(rows, distances, gamma, 1.0, groups).held_out(targets)
+
+    gamma = choose_gamma(
+        lambda gamma: ((held_out(gamma) - targets) ** 2).sum(), median_squared_distance(rows), [1]
+    )
+    others = np.setdiff1d(subsample(codes, MOST_SCORED_ROWS, rng), fitted)
+    if not len(others):
+        return held_out(gamma), codes[fitted]
+    function = ExactRidge(rows, distances, gamma, 1.0, groups).expansion(targets)
+    scores = [function.evaluate(X[part])[0] for part in np.array_split(others, 10)]
+    return np.vstack([held_out(gamma), *scores]), codes[np.append(fitted, others)]
+
+
+class TailRatio(ThetaEstimator):
+    """θ as the share of unlabelled rows above a cut, over the share of labelled rows above it.
+
+    The score is a leave-one-out kernel ridge score for the row's best known class. Where new
+    classes overlap known ones, the estimate runs high.
+
+    Parameters
+    ----------
+    quantile : float
+        The cut, as a quantile of the labelled rows' scores.
+    prior_shift : bool
+        Take one ratio per known class, and their sum as θ.
+    unlabelled : label
+    random_state : int or None
+
+    Attributes
+    ----------
+    theta_ : float
+    class_shares_ : array of shape (K,)
+        In the order of the sorted known classes.
+    """
+
+    _parameter_constraints: ClassVar[dict] = {
+        "quantile": [Interval(Real, 0, 1, closed="left")],
+        "prior_shift": ["boolean"],
+    }
+
+    def __init__(
+        self,
+        quantile: float = 0.3,
+        prior_shift: bool = False,
+        unlabelled: Any = -1,
+        random_state: Any = None,
+    ):
+        self.quantile = quantile
+        self.prior_shift = prior_shift
+        self.unlabelled = unlabelled
+        self.random_state = random_state
+
+    def _fit(self, X: Rows, codes: np.ndarray, rng: np.random.Generator) -> None:
+        scores, scored = known_class_scores(X, codes, int(rng.integers(2**31)))
+        margins, best = scores.max(axis=1), scores.argmax(axis=1)
+        if self.prior_shift:
+            self.class_shares_ = class_tail_ratios(margins, best, scored, self.quantile)
+            self.theta_ = min(1.0, float(self.class_shares_.sum()))
+        else:
+            counts = class_counts(codes, scores.shape[1])
+            self.theta_ = tail_ratio(margins, scored < 0, self.quantile)
+            self.class_shares_ = self.theta_ * counts / counts.sum()
+
+
+class BBE(ThetaEstimator):
+    """Best bin estimation: the tail ratio at the cut where its upper confidence bound is least.
+
+    It uses the scores of ``TailRatio``, and the authors' δ = 0.1 and γ = 0.01.
+
+    Attributes
+    ----------
+    theta_ : float
+
+    References
+    ----------
+    Garg, Wu, Smola, Balakrishnan, Lipton. Mixture Proportion Estimation and PU Learning: A Modern
+    Approach. NeurIPS 2021.
+    """
+
+    _parameter_constraints: ClassVar[dict] = {}
+
+    def __init__(self, unlabelled: Any = -1, random_state: Any = None):
+        self.unlabelled = unlabelled
+        self.random_state = random_state
+
+    def _fit(self, X: Rows, codes: np.ndarray, rng: np.random.Generator) -> None:
+        scores, scored = known_class_scores(X, codes, int(rng.integers(2**31)))
+        self.theta_ = best_bin_ratio(scores.max(axis=1), scored < 0)

@@ -1,0 +1,3 @@
+from eulac.benchmark.published import redraw
+
+redraw()

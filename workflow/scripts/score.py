@@ -1,0 +1,5 @@
+import json
+
+from eulac.benchmark.scoring import score
+
+score(json.loads(snakemake.params.job), dict(snakemake.input.items()), snakemake.output[0])
