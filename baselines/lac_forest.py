@@ -27,7 +27,7 @@ class LACForest(AugmentedClassifier):
     Parameters
     ----------
     theta : "auto", float or estimator
-        "auto" is ``eulac.theta.TailRatio``, as for ``EULAC``.
+        "auto" is ``eulac.theta.BBE``, as for ``EULAC``.
     trees : int
     min_share : "auto" or float
         The least share of each kind of row in a first-stage leaf. The authors use 0.01.
@@ -83,7 +83,9 @@ class LACForest(AugmentedClassifier):
             return self.theta_ * gain + np.mean(accepted[~labelled])
 
         tunable = len(settings) > 1 and min((codes < 0).sum(), (codes >= 0).sum()) >= FOLDS
-        self.min_share_, self.max_features_ = min(settings, key=error_rate) if tunable else settings[0]
+        self.min_share_, self.max_features_ = (
+            min(settings, key=error_rate) if tunable else settings[0]
+        )
         self.forest_ = self._forest(
             columns, codes, self.trees, self.min_share_, self.max_features_, rng
         )
@@ -104,7 +106,9 @@ class LACForest(AugmentedClassifier):
         def grown(roots: list[np.ndarray], least: tuple, known_per_row: float) -> Forest:
             return [
                 grow(columns, kinds, classes, nodes, order, tried, least, known_per_row, seed)
-                for nodes, order, seed in zip(roots, orders, rng.integers(2**31, size=trees), strict=True)
+                for nodes, order, seed in zip(
+                    roots, orders, rng.integers(2**31, size=trees), strict=True
+                )
             ]
 
         shallow = grown(

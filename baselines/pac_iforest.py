@@ -75,7 +75,9 @@ class PACIForest(AugmentedClassifier):
         else:
             self.theta_ = 1 - self.alpha
 
-        groups = [labelled[y == code] for code in np.flatnonzero(np.bincount(y) >= LEAST_CLASS_ROWS)]
+        groups = [
+            labelled[y == code] for code in np.flatnonzero(np.bincount(y) >= LEAST_CLASS_ROWS)
+        ]
         self.forests_ = [
             IsolationForest(rows, self.trees, self.sample_share, rng)
             for rows in groups or [labelled]
@@ -99,6 +101,8 @@ class PACIForest(AugmentedClassifier):
 def pac_threshold(nominal: np.ndarray, mixture: np.ndarray, alpha: float, q: float) -> float:
     """The largest score below which at most q of the augmented rows are estimated to lie."""
     pooled = np.sort(np.concatenate([nominal, mixture]))
-    known, mixed = (np.searchsorted(np.sort(s), pooled, "right") / len(s) for s in (nominal, mixture))
+    known, mixed = (
+        np.searchsorted(np.sort(s), pooled, "right") / len(s) for s in (nominal, mixture)
+    )
     allowed = pooled[(mixed - (1 - alpha) * known) / alpha <= q]
     return float(allowed[-1] if len(allowed) else pooled[0])

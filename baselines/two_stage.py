@@ -25,7 +25,7 @@ class TwoStage(AugmentedClassifier):
     Parameters
     ----------
     theta : "auto", float or estimator
-        "auto" is ``eulac.theta.TailRatio``, as for ``EULAC``.
+        "auto" is ``eulac.theta.BBE``, as for ``EULAC``.
     """
 
     def __init__(
@@ -80,4 +80,6 @@ class TwoStage(AugmentedClassifier):
     def _scores(self, X: np.ndarray) -> np.ndarray:
         known = self.classifier_(X)
         strange = np.mean([booster.predict(X, num_threads=1) for booster in self.boosters_], axis=0)
-        return np.column_stack([known - known.max(axis=1, keepdims=True), strange - self.threshold_])
+        return np.column_stack(
+            [known - known.max(axis=1, keepdims=True), strange - self.threshold_]
+        )

@@ -79,12 +79,16 @@ class WSVM(AugmentedClassifier):
             support, rows = self.machines_.coef[:, code], own.sum()
             p, q, r = (support > 0).sum(), (support < 0).sum(), np.count_nonzero(coef[code])
             positive = int(1.5 * p) if 3 < int(1.5 * p) < rows else p
-            negative = int(1.5 * q / others) if int(1.5 * q / others) < len(X) - rows else q // others
+            negative = (
+                int(1.5 * q / others) if int(1.5 * q / others) < len(X) - rows else q // others
+            )
             self.tails_.append(
                 (
                     WeibullTail.fit(binary[own, code], positive, -1),
                     WeibullTail.fit(binary[~own, code], negative if negative > 3 else q, 1),
-                    WeibullTail.fit(gate[own, code], int(1.5 * r) if int(1.5 * r) < rows else r, -1),
+                    WeibullTail.fit(
+                        gate[own, code], int(1.5 * r) if int(1.5 * r) < rows else r, -1
+                    ),
                 )
             )
         self.tiny_ = np.bincount(codes) < LEAST_CLASS_ROWS

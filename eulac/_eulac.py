@@ -35,12 +35,13 @@ class EULAC(KernelClassifier):
     Parameters
     ----------
     theta : "auto", float, mapping from class to share, or estimator
-        The known classes' share of the unlabelled rows. "auto" is ``eulac.theta.TailRatio``.
-        Too low a value costs far more than too high a one.
+        The known classes' share of the unlabelled rows. "auto" is ``eulac.theta.BBE`` or, with
+        ``prior_shift``, a ``TailRatio`` per class. Too low a value costs far more than too high.
     loss : {"squared", "logistic", "double_hinge"}
         ψ. The squared loss has a closed form and is by far the fastest.
     lam, gamma : "auto" or float
-        λ, and γ in exp(-γ‖a - b‖²). "auto" cross-validates the unbiased risk.
+        λ, and γ in exp(-γ‖a - b‖²). "auto" cross-validates the unbiased risk of the 0-1 loss,
+        with that of ψ to break ties.
     prior_shift : bool
         Let the known classes' shares differ between labelled and unlabelled rows.
     unlabelled, augmented_label : label

@@ -13,7 +13,7 @@ from scipy import linalg
 from ._expansion import Expansion
 from ._kernel import Basis, gaussian, median_squared_distance, squared_distances
 from ._labels import one_hot
-from ._risk import class_counts, output_weights, signs, unbiased_risk
+from ._risk import class_counts, output_weights, signs, selection_risk
 from ._rows import Rows, assign_folds, block_slices, twin_groups, twin_sums
 from ._search import choose_gamma, choose_lam, minimise_on_grid
 
@@ -107,7 +107,7 @@ def select(
         @cache
         def risk(value: float) -> float:
             scores = held_out(np.float32 if value > LEAST_SINGLE_LAM else np.float64)(value)
-            return unbiased_risk(scores, codes, shares, "squared")
+            return selection_risk(scores, codes, shares, "squared")
 
         best = lam or choose_lam(risk)
         return risk(best), best
@@ -128,7 +128,9 @@ def select(
         step = minimise_on_grid(risk, [0], range(0) if lam else range(-4, 5))
         return risk(step), near_lam * 10 ** (step / 2)
 
-    step = minimise_on_grid(lambda step: walk_lam(step)[0], [0], range(0) if gamma else range(-2, 3))
+    step = minimise_on_grid(
+        lambda step: walk_lam(step)[0], [0], range(0) if gamma else range(-2, 3)
+    )
     return walk_lam(step)[1], near_gamma * 3.0**step
 
 
@@ -147,4 +149,4 @@ def _fold_risk(
             kernel[np.ix_(train & (codes < 0), train)], codes[train], shares, loss, lam
         )
         scores[~train] = kernel[np.ix_(~train, train)] @ coef
-    return unbiased_risk(scores, codes, shares, loss)
+    return selection_risk(scores, codes, shares, loss)

@@ -37,3 +37,22 @@ def unbiased_risk(scores: np.ndarray, codes: np.ndarray, shares: np.ndarray, los
     weights = shares[classes] / class_counts(codes, len(shares))[classes]
     linear = weights @ (known[:, -1] - known[np.arange(len(known)), classes])
     return float(linear + LOSSES[loss](scores[~labelled] * signs(len(shares))).sum(axis=1).mean())
+
+
+def unbiased_error(best: np.ndarray, codes: np.ndarray, shares: np.ndarray) -> float:
+    """The same estimate for the 0-1 loss: the test error rate of the chosen columns ``best``."""
+    labelled, accepted = codes >= 0, best < len(shares)
+    classes = codes[labelled]
+    weights = shares[classes] / class_counts(codes, len(shares))[classes]
+    wrong = (best[labelled] != classes).astype(float)
+    return float(weights @ (wrong - accepted[labelled]) + accepted[~labelled].mean())
+
+
+def selection_risk(scores: np.ndarray, codes: np.ndarray, shares: np.ndarray, loss: str) -> float:
+    """What cross-validation minimises: the unbiased error rate, with the loss to break ties.
+
+    The loss alone picks too wide a kernel. With no offset, a narrow one shrinks all scores towards
+    0, which costs loss but changes no prediction.
+    """
+    error = unbiased_error(scores.argmax(axis=1), codes, shares)
+    return error + 0.05 * unbiased_risk(scores, codes, shares, loss)

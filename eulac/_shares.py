@@ -57,7 +57,7 @@ def known_shares(
     ``prior_shift`` a total is divided as the labelled rows are; with it, as the unlabelled rows
     are estimated to be.
     """
-    from .theta import TailRatio
+    from .theta import BBE, TailRatio
 
     if isinstance(theta, Mapping):
         return given_shares(theta, classes, codes)
@@ -76,7 +76,7 @@ def known_shares(
 
     by_class = None
     if isinstance(theta, str) and theta == "auto":
-        theta = TailRatio(prior_shift=prior_shift)
+        theta = TailRatio(prior_shift=True) if prior_shift else BBE()
     if hasattr(theta, "fit"):
         per_class = getattr(theta, "prior_shift", False)
         theta, estimated = estimate(theta)

@@ -53,7 +53,9 @@ def numbers(column: pd.Series, source: str, decimal: str | None = None) -> np.nd
         original = _present(column)
         mark = decimal or _decimal_mark(original, source)
         group = {",": ".", ".": ","}[mark]
-        grouped = original.str.fullmatch(GROUPED.replace("MARK", f"[{group}]") + rf"(?:[{mark}]\d*)?")
+        grouped = original.str.fullmatch(
+            GROUPED.replace("MARK", f"[{group}]") + rf"(?:[{mark}]\d*)?"
+        )
         text = original.where(~grouped, original.str.replace(group, "", regex=False))
         parsed = pd.to_numeric(text.str.replace(mark, ".", regex=False), errors="coerce")
         if parsed.isna().any():

@@ -56,7 +56,9 @@ def read_delimited(
     try:
         text = content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        raise ValueError(f"{source} is not UTF-8 text ({error.reason}); save it as UTF-8.") from None
+        raise ValueError(
+            f"{source} is not UTF-8 text ({error.reason}); save it as UTF-8."
+        ) from None
     wanted, head = set(map(fold, names)), text[:2_000_000]
     layouts = {mark: _layout(head, mark, wanted) for mark in delimiter or DELIMITERS}
     delimiter = max(layouts, key=lambda mark: layouts[mark][0])

@@ -12,6 +12,26 @@ from .layout import digest
 
 Config = dict[str, Any]
 SECTIONS = ("datasets", "methods", "experiments")
+RULES = (
+    "all",
+    "publish",
+    "redraw",
+    "prepare",
+    "split",
+    "fit",
+    "export",
+    "score",
+    "collect",
+    "report",
+)
+VARIED = {  # what each kind of figure needs an experiment to vary
+    "table": [],
+    "bars": [],
+    "theta_sensitivity": ["theta_given", "theta_true"],
+    "theta_estimation": ["theta_true"],
+    "convergence": ["rows"],
+    "epochs": ["epochs"],
+}
 
 
 class ConfigError(ValueError):
@@ -83,6 +103,12 @@ def _check_references(config: Config, removed: dict[str, set[str]]) -> None:
     for section in SECTIONS:
         check(f"only_{section}", config[f"only_{section}"], section, set())
     for name, experiment in config["experiments"].items():
+        if name in RULES:
+            raise ConfigError(f"experiments.{name}: that name belongs to a rule")
+        varied, needed = sorted(experiment["vary"]), VARIED.get(experiment["show"])
+        if len(varied) != 1 if needed is None else varied != needed:
+            wanted = "one setting" if needed is None else " and ".join(needed) or "nothing"
+            raise ConfigError(f"experiments.{name}.vary: this kind of experiment varies {wanted}")
         for key, section in [("datasets", "datasets"), ("methods", "methods")]:
             check(f"experiments.{name}.{key}", experiment[key], section, removed[section])
         for key, section in [("reference", "methods"), ("extends", "experiments")]:

@@ -11,8 +11,7 @@ from .layout import DOWNLOADS, canonical, slug
 from .sources import estimator_paths, fingerprint
 from .trials import batch_range
 
-FITS_PER_JOB = 50  # starting a job costs about two seconds
-RESERVED = {"all", "publish", "redraw", "prepare", "split", "fit", "export", "score", "collect", "report"}
+FITS_PER_JOB = 100  # starting a job costs two to three seconds
 
 
 class Plan:
@@ -25,8 +24,6 @@ class Plan:
         self.method_of = {slug(name): name for name in config["methods"]}
         self.source = cache(lambda *paths: fingerprint(list(paths), root))
         self.batches = cache(self._batches)
-        for name in RESERVED & set(config["experiments"]):
-            raise ConfigError(f"experiments.{name}: that name belongs to a rule")
 
     # Who takes part
 
@@ -94,7 +91,10 @@ class Plan:
 
     def _batches(self, experiment: str, dataset: str, method: str) -> list[str]:
         """Ranges of configurations. Those on disk stay, so that one more refits nothing."""
-        total, entry = self.count(experiment, "configurations"), self.config["experiments"][experiment]
+        total, entry = (
+            self.count(experiment, "configurations"),
+            self.config["experiments"][experiment],
+        )
         fits = self.count(experiment, "samples") * math.prod(map(len, entry["vary"].values()))
         size = 1 if self.config["methods"][method]["threads"] > 1 else max(1, FITS_PER_JOB // fits)
         folder = Path(self.work, "fits", experiment, slug(dataset), slug(method))
@@ -125,10 +125,15 @@ class Plan:
                 found[method] = [f"{self.work}/fits/{cell}/{slug(method)}/{b}.npz" for b in batches]
         return found
 
+    def score_file(self, experiment: str, dataset: str) -> str:
+        return f"{self.work}/scores/{experiment}/{slug(dataset)}.csv"
+
     # What each job depends on. Snakemake reruns a job when its text changes.
 
     def local_files(self, dataset: str) -> list[str]:
-        return [file["path"] for file in self.config["datasets"][dataset]["files"] if "path" in file]
+        return [
+            file["path"] for file in self.config["datasets"][dataset]["files"] if "path" in file
+        ]
 
     def prepare_job(self, dataset: str) -> str:
         entry = self.config["datasets"][dataset]

@@ -25,7 +25,9 @@ ROWS_PER_GAUSSIAN = 100_000
 def _delimited(files: Files, entry: dict) -> Data:
     label, declared = entry["label_column"], entry["ignore_columns"] + entry["categorical_columns"]
     names = [column for column in [label, *declared] if isinstance(column, str)]
-    frames = {name: read_delimited(text, name, names, entry.get("delimiter")) for name, text in files}
+    frames = {
+        name: read_delimited(text, name, names, entry.get("delimiter")) for name, text in files
+    }
     source, first = next(iter(frames.items()))
     label = find_column(first, label, source)
     ignored, categorical = (
@@ -41,7 +43,9 @@ def _delimited(files: Files, entry: dict) -> Data:
 
     def complete(values: np.ndarray, missing: np.ndarray, name: str, part: pd.Series) -> np.ndarray:
         if missing.any():
-            raise ValueError(f"{name}, line {part.index[missing][0]}: column {part.name!r} is empty.")
+            raise ValueError(
+                f"{name}, line {part.index[missing][0]}: column {part.name!r} is empty."
+            )
         return values
 
     features = []
@@ -56,7 +60,10 @@ def _delimited(files: Files, entry: dict) -> Data:
             continue
         if not names and not cells.looks_numeric(first[column][:1]):
             raise ValueError(f"{source} seems to have a header; give label_column by its name.")
-        read = [(cells.numbers(part, name, entry.get("decimal")), name, part) for name, part in parts(column)]
+        read = [
+            (cells.numbers(part, name, entry.get("decimal")), name, part)
+            for name, part in parts(column)
+        ]
         features.append(np.concatenate([complete(v, np.isnan(v), *where) for v, *where in read]))
     if not features:
         raise ValueError(f"{source} has no column of features.")

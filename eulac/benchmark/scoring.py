@@ -37,7 +37,9 @@ def _stored_outcomes(paths: list[str]) -> Iterator[tuple[str, Outcome]]:
     for path in paths:
         with np.load(path) as stored:
             for name, record in json.loads(str(stored["records"])).items():
-                keys = (key for key in ("predictions", "novelty", "scores") if f"{name}/{key}" in stored)
+                keys = (
+                    key for key in ("predictions", "novelty", "scores") if f"{name}/{key}" in stored
+                )
                 yield name, (record, {key: stored[f"{name}/{key}"] for key in keys})
 
 
@@ -66,7 +68,9 @@ def _risks(
     return {
         "lac_risk": bayes + ((scores - (2 * chance - 1)) ** 2).sum(axis=1).mean() / 4,
         "lac_bayes": bayes,
-        "lac_estimate": unbiased_risk(scores[np.append(labelled, hidden)], codes, shares, "squared"),
+        "lac_estimate": unbiased_risk(
+            scores[np.append(labelled, hidden)], codes, shares, "squared"
+        ),
         "error": 1 - chance[np.arange(len(chance)), scores.argmax(axis=1)].mean(),
         "error_bayes": 1 - chance.max(axis=1).mean(),
     }
@@ -117,6 +121,9 @@ def _results(job: dict, files: dict, trials: list[Trial]) -> Iterator[dict]:
                 "n_test": len(y_test),
             }
             if "scores" in arrays and posterior is not None:
-                chance, known = posterior[visible[f"{trial.split}/test"]], truth[f"{trial.split}/known"]
+                chance, known = (
+                    posterior[visible[f"{trial.split}/test"]],
+                    truth[f"{trial.split}/known"],
+                )
                 result |= _risks(arrays["scores"], y_test, chance, known, trial)
             yield result

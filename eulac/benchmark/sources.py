@@ -18,7 +18,9 @@ PACKAGE_PARENT = Path(__file__).parents[2]
 
 
 def _module_file(module: str, root: Path) -> Path | None:
-    base = (PACKAGE_PARENT if module.split(".")[0] == "eulac" else root).joinpath(*module.split("."))
+    base = (PACKAGE_PARENT if module.split(".")[0] == "eulac" else root).joinpath(
+        *module.split(".")
+    )
     candidates = [base / "__init__.pyi", base / "__init__.py", f"{base}.pyi", f"{base}.py"]
     return next((path for path in map(Path, candidates) if path.is_file()), None)
 

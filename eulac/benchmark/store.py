@@ -38,7 +38,9 @@ def read_trials(paths: Iterable[str | Path]) -> pd.DataFrame:
 
 def _processor() -> str:
     with suppress(OSError, IndexError):
-        return Path("/proc/cpuinfo").read_text().split("model name")[1].splitlines()[0].strip("\t: ")
+        return (
+            Path("/proc/cpuinfo").read_text().split("model name")[1].splitlines()[0].strip("\t: ")
+        )
     return platform.processor() or platform.machine()
 
 
@@ -56,10 +58,19 @@ def write_provenance(run: dict, path: str | Path) -> None:
 def read_provenance(path: str | Path) -> dict:
     content = json.loads(Path(path).read_text(encoding="utf-8"))
     if content["format_version"] > FORMAT_VERSION:
-        raise ValueError(f"{path} has format {content['format_version']}; upgrade eulac to read it.")
+        raise ValueError(
+            f"{path} has format {content['format_version']}; upgrade eulac to read it."
+        )
     return content
 
 
 def collect(scores: list[str], run: dict, trials: str, provenance: str) -> None:
     write_trials(read_trials(scores), trials)
     write_provenance(run, provenance)
+
+
+def trials_of(trials: pd.DataFrame, view: dict) -> pd.DataFrame:
+    """The rows that an experiment shows, those that it reuses included."""
+    shown = trials["experiment"].isin([view["name"], view["extends"]])
+    shown &= trials["dataset"].isin(view["datasets"]) & trials["method"].isin(view["methods"])
+    return trials[shown]

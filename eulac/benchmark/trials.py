@@ -38,7 +38,10 @@ def _design(protocol: dict, setting: dict) -> Design:
         if count := setting.get(kind) or setting.get("rows"):
             sizes[kind] = count
     return Design(
-        **sizes, known=protocol["known"], theta=setting.get("theta_true"), shift=setting.get("shift")
+        **sizes,
+        known=protocol["known"],
+        theta=setting.get("theta_true"),
+        shift=setting.get("shift"),
     )
 
 
@@ -61,7 +64,12 @@ def write_splits(protocol: dict, configurations: int, data: str, visible: str, t
     y, shown, secret = np.load(data)["y"], {}, {}
     for key, trial in {t.split: t for t in list_trials(protocol, range(configurations))}.items():
         split = draw_split(
-            y, trial.design, protocol["seed"], protocol["dataset"], trial.configuration, trial.sample
+            y,
+            trial.design,
+            protocol["seed"],
+            protocol["dataset"],
+            trial.configuration,
+            trial.sample,
         )
         train = np.concatenate([split.labelled, split.unlabelled])
         codes = split.codes(y[train]).astype(np.int32)

@@ -59,7 +59,7 @@ def score_files(experiments):
     cells = sorted({pair for experiment in experiments for pair in plan.cells(experiment)})
     if workflow.is_main_process and workflow.executor_plugin and not workflow.dryrun:
         plan.available.fetch([dataset for _, dataset in cells])
-    return [f"{WORK}/scores/{experiment}/{slug(dataset)}.csv" for experiment, dataset in cells]
+    return [plan.score_file(*pair) for pair in cells]
 
 
 def score_inputs(wildcards):

@@ -1,0 +1,30 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from threadpoolctl import threadpool_limits
+
+
+@pytest.fixture(autouse=True, scope="session")
+def one_thread():
+    """The tests themselves run in parallel."""
+    with threadpool_limits(1):
+        yield
+
+
+def _folder(variable):
+    if not os.environ.get(variable):
+        pytest.skip(f"{variable} is not set")
+    return Path(os.environ[variable])
+
+
+@pytest.fixture
+def oracle():
+    folder = _folder("EULAC_ORACLES")
+    return lambda name: json.loads((folder / f"{name}.json").read_text())
+
+
+@pytest.fixture
+def mirror():
+    return _folder("EULAC_DATA_MIRROR")
