@@ -23,7 +23,7 @@ methods:
   TwoStage: {estimator: baselines.TwoStage, tables: [extended]}
   NRPR:
     estimator: eulac.deep.DeepEULAC
-    params: {network: mlp, loss: gce, correction: nrpr, device: cpu}
+    params: {network: mlp, loss: gce, correction: nrpr, epochs: 60, learning_rate: 0.004, device: cpu}
     tables: [extended]
   Refined EULAC: {estimator: eulac.RefinedEULAC, tables: [extended]}
   Ceiling: {estimator: baselines.Ceiling, given: [labels], tables: [extended]}
@@ -38,6 +38,28 @@ methods:
   TailRatio: {estimator: eulac.theta.TailRatio, tables: []}
   BBE: {estimator: eulac.theta.BBE, tables: []}
   Bounded EULAC: {estimator: baselines.BoundedEULAC, params: {gamma: 0.25, bound: 6}, given: [theta], tables: []}
+  One round: {estimator: eulac._refined.ablations.OneRound, tables: []}
+  Hard labels: {estimator: eulac._refined.ablations.HardLabels, tables: []}
+  No learned metric: {estimator: eulac._refined.ablations.NoLearnedMetric, tables: []}
+  One view: {estimator: eulac._refined.ablations.OneView, tables: []}
+  Refined EULAC (true θ): {estimator: eulac.RefinedEULAC, given: [theta], tables: []}
+  Deep EULAC: {estimator: eulac.deep.DeepEULAC, params: &cnn {network: cnn, image_shape: [1, 28, 28], epochs: 5}, tables: []}
+  Softmax threshold: {estimator: baselines.SoftmaxThreshold, params: *cnn, tables: []}
+  Deep EULAC (VGG-16): &vgg
+    estimator: eulac.deep.DeepEULAC
+    params: {network: vgg16, image_shape: [3, 32, 32], epochs: 400, learning_rate: 0.0005}
+    tables: []
+    threads: 4
+    timeout: 86400
+    memory_mb: 16000
+  Softmax threshold (VGG-16): {<<: *vgg, estimator: baselines.SoftmaxThreshold}
+  No correction:
+    estimator: eulac.deep.DeepEULAC
+    params: &plain {network: mlp, loss: logistic, correction: null, validation_share: 0}
+    given: [theta]
+    tables: []
+  Non-negative correction: {estimator: eulac.deep.DeepEULAC, params: {<<: *plain, correction: non_negative}, given: [theta], tables: []}
+  NRPR penalty: {estimator: eulac.deep.DeepEULAC, params: {<<: *plain, correction: nrpr}, given: [theta], tables: []}
 
 experiments:
   table1: {show: table, table: table1, reference: EULAC}
@@ -46,7 +68,7 @@ experiments:
     show: theta_sensitivity
     datasets: [usps, pendigits]
     methods: [EULAC, Refined EULAC]
-    configurations: 5
+    configurations: 4
     samples: 1
     vary:
       theta_true: [0.3, 0.5, 0.7]
@@ -56,6 +78,7 @@ experiments:
     show: theta_estimation
     datasets: [usps, pendigits, optdigits]
     methods: [KM1 on features, KM2 on features, KM1 on scores, KM2 on scores, TailRatio, BBE, Refined EULAC]
+    configurations: 6
     samples: 1
     vary: {theta_true: [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0]}
 
@@ -65,6 +88,7 @@ experiments:
     table: table1
     except: [OVR-SVM, W-SVM, OSNN, EVM]  # they ignore unlabelled rows
     methods: [Refined EULAC]
+    configurations: 5
     samples: 1
     vary: {unlabelled: [100, 250, 500, 1000, 1500]}
 
@@ -73,6 +97,7 @@ experiments:
     datasets: [usps, pendigits, landset, optdigits]
     table: table1
     methods: [EULAC (prior shift), Refined EULAC, Refined EULAC (prior shift)]
+    configurations: 6
     samples: 1
     vary: {shift: [1, 2, 4, 8]}
 
@@ -81,11 +106,47 @@ experiments:
     datasets: [mixture-apart, mixture-overlapping]
     methods: [Bounded EULAC]
     configurations: 2
+    samples: 6
     scale: false
     sizes: {test: 10000}
     vary: {rows: [50, 100, 200, 400, 800, 1600, 3200, 100000]}  # the last stands for "infinite"
 
   table_extended: {show: table, table: extended, extends: table1, reference: Refined EULAC}
+
+  ablation:
+    show: bars
+    datasets: [usps, segment, shuttle, letter]
+    methods: [Refined EULAC, One round, Hard labels, No learned metric, One view, Refined EULAC (true θ)]
+    samples: 1
+
+  # These run on request, as in `snakemake --cores 2 deep`. The sizes are the authors'.
+  deep: &deep
+    show: bars
+    on_request: true
+    datasets: [mnist, fashion-mnist]
+    methods: [Deep EULAC, Softmax threshold]
+    known: 6
+    configurations: 5
+    samples: 1
+    scale: false
+    sizes: {labelled: 36000, unlabelled: 10000, test: 1000}
+
+  deep_cifar10: &deep_vgg
+    <<: *deep
+    datasets: [cifar10]
+    methods: [Deep EULAC (VGG-16), Softmax threshold (VGG-16)]
+    sizes: {labelled: 30000, unlabelled: 9000, test: 1000}
+
+  deep_svhn: {<<: *deep_vgg, datasets: [svhn], sizes: {labelled: 27000, unlabelled: 30000, test: 1000}}
+
+  overfitting:
+    show: epochs
+    on_request: true
+    datasets: [usps]
+    methods: [No correction, Non-negative correction, NRPR penalty]
+    configurations: 5
+    samples: 1
+    vary: {epochs: [1, 2, 4, 8, 16, 32, 64, 128]}
 
 datasets:
   usps:  # the files of The Elements of Statistical Learning; LIBSVM's pixel values differ
@@ -238,6 +299,28 @@ datasets:
         urls:
           - https://raw.githubusercontent.com/zalandoresearch/fashion-mnist/master/data/fashion/t10k-labels-idx1-ubyte.gz
           - http://fashion-mnist.s3-website.eu-central-1.amazonaws.com/t10k-labels-idx1-ubyte.gz
+
+  cifar10:  # this and svhn have never been run on the real files
+    tables: []
+    format: cifar
+    files:
+      - name: cifar10/cifar-10-binary.tar.gz
+        md5: c32a1d4ab5d03f1284b67883e8d87530
+        unverified: true
+        urls: [https://www.cs.toronto.edu/~kriz/cifar-10-binary.tar.gz]
+
+  svhn:
+    tables: []
+    format: svhn
+    files:
+      - name: svhn/train_32x32.mat
+        md5: e26dedcc434d2e4c54c9b2d4a06d8373
+        unverified: true
+        urls: [http://ufldl.stanford.edu/housenumbers/train_32x32.mat]
+      - name: svhn/test_32x32.mat
+        md5: eb5a983be6a315427106f1b164d9cef3
+        unverified: true
+        urls: [http://ufldl.stanford.edu/housenumbers/test_32x32.mat]
 
   mixture-apart:
     tables: []

@@ -93,7 +93,7 @@ class EVM(AugmentedClassifier):
             to_others = self.distance_multiplier * distances[np.ix_(own, codes != code)]
             tails, kept = WeibullTail.fit(to_others, self.tail, -1), np.arange(len(own))
             if self.cover_threshold < 1:
-                kept = _greedy_cover(tails(distances[np.ix_(own, own)]).T >= self.cover_threshold)
+                kept = _greedy_cover(self.cover_threshold <= tails(distances[np.ix_(own, own)]).T)
             margins.append((own, tails, kept))
         return margins
 

@@ -13,7 +13,7 @@ from scipy import linalg
 from ._expansion import Expansion
 from ._kernel import Basis, gaussian, median_squared_distance, squared_distances
 from ._labels import one_hot
-from ._risk import class_counts, output_weights, signs, selection_risk
+from ._risk import class_counts, output_weights, selection_risk, signs
 from ._rows import Rows, assign_folds, block_slices, twin_groups, twin_sums
 from ._search import choose_gamma, choose_lam, minimise_on_grid
 

@@ -18,25 +18,26 @@ class Expansion:
 
     centres: Rows
     gamma: float
+    laplace: bool
     coef: np.ndarray
     reach: float  # beyond this γ·distance² from every centre, f says nothing
     norms: np.ndarray  # each output's norm in the kernel's space, which also bounds |f|
 
     @classmethod
-    def build(cls, centres: Rows, gamma: float, coef: np.ndarray) -> Self:
+    def build(cls, centres: Rows, gamma: float, coef: np.ndarray, laplace: bool = False) -> Self:
         basis = Basis(centres, gamma)
 
         def at_centres(rows: slice) -> tuple[np.ndarray, np.ndarray]:
             exponents = basis.exponents(centres[rows])
             nearest_other = -np.where(exponents < -1e-9, exponents, -MOST_REACH).max(axis=1)
-            return exponentiate(exponents) @ coef, nearest_other
+            return exponentiate(exponents, laplace) @ coef, nearest_other
 
         blocks = map_blocks(at_centres, block_slices(len(coef)))
         values, gaps = map(np.concatenate, zip(*blocks, strict=True))
         # Sparse centres need a longer reach, or ordinary rows between them would be called far.
         reach = np.clip(2 * np.quantile(gaps, 0.95), LEAST_REACH, MOST_REACH)
         norms = np.sqrt(np.maximum((coef * values).sum(axis=0), 0))
-        return cls(centres, float(gamma), coef, float(reach), norms)
+        return cls(centres, float(gamma), laplace, coef, float(reach), norms)
 
     def evaluate(self, X: Rows) -> tuple[np.ndarray, np.ndarray]:
         """f(X), and each row's remoteness, which exceeds 1 beyond the reach."""
@@ -46,7 +47,8 @@ class Expansion:
         def fill(rows: slice) -> None:
             exponents = basis.exponents(X[rows])
             remoteness[rows] = -exponents.max(axis=1) / self.reach
-            values[rows] = exponentiate(exponents) @ self.coef
+            if values.size:
+                values[rows] = exponentiate(exponents, self.laplace) @ self.coef
 
         list(map_blocks(fill, block_slices(X.shape[0])))
         return values, remoteness

@@ -50,16 +50,22 @@ def gaussian(distances: np.ndarray, gamma: float, in_place: bool = False) -> np.
     return exponentiate(kernel)
 
 
-def exponentiate(exponents: np.ndarray) -> np.ndarray:
+def exponentiate(exponents: np.ndarray, laplace: bool = False) -> np.ndarray:
+    """Turn -γ·distance² into kernel values, in place."""
+    if laplace:
+        np.negative(np.sqrt(np.abs(exponents, out=exponents), out=exponents), out=exponents)
     np.clip(exponents, LEAST_EXPONENT, 0, out=exponents)
     return np.exp(exponents, out=exponents)
 
 
 class Basis:
-    """The functions k(·, centre), ready to be evaluated on many blocks of rows."""
+    """The functions k(·, centre), ready to be evaluated on many blocks of rows.
 
-    def __init__(self, centres: Rows, gamma: float, single: bool = False):
-        self.centres, self.gamma = centres, gamma
+    With ``laplace`` the kernel is exp(-√(γ‖a - b‖²)), whose tails are heavier.
+    """
+
+    def __init__(self, centres: Rows, gamma: float, laplace: bool = False, single: bool = False):
+        self.centres, self.gamma, self.laplace = centres, gamma, laplace
         if sparse.issparse(centres):
             return
         self._origin = _origin(centres)
@@ -78,7 +84,7 @@ class Basis:
         return extended.astype(self._factor.dtype, copy=False) @ self._factor
 
     def __call__(self, rows: Rows) -> np.ndarray:
-        return exponentiate(self.exponents(rows)).astype(float, copy=False)
+        return exponentiate(self.exponents(rows), self.laplace).astype(float, copy=False)
 
 
 def require_memory(rows: int, matrices: float, way_out: str) -> None:

@@ -32,11 +32,11 @@ def landmark_count(n_components: int | str | None, X: Rows, exact_matrices: floa
 class Landmarks:
     """The landmarks that span the given rows, with the Cholesky factor of their kernel matrix."""
 
-    def __init__(self, rows: Rows, gamma: float):
+    def __init__(self, rows: Rows, gamma: float, laplace: bool = False):
         factor, pivots, rank, _ = linalg.lapack.dpstrf(
-            Basis(rows, gamma)(rows).T, tol=LEAST_PIVOT, lower=True, overwrite_a=True
+            Basis(rows, gamma, laplace)(rows).T, tol=LEAST_PIVOT, lower=True, overwrite_a=True
         )
-        self.basis = Basis(rows[pivots[:rank] - 1].astype(float), gamma, single=True)
+        self.basis = Basis(rows[pivots[:rank] - 1].astype(float), gamma, laplace, single=True)
         self.factor = np.asfortranarray(np.tril(factor[:rank, :rank]))
         self.size = rank
 
@@ -52,7 +52,10 @@ class Landmarks:
         return linalg.solve_triangular(self.factor, weights, lower=True, trans="T")
 
     def expansion(self, weights: np.ndarray) -> Expansion:
-        return Expansion.build(self.basis.centres, self.basis.gamma, self.coefficients(weights))
+        basis = self.basis
+        return Expansion.build(
+            basis.centres, basis.gamma, self.coefficients(weights), basis.laplace
+        )
 
     def moments(
         self, X: Rows, rows: np.ndarray, progress: str | None = None

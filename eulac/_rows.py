@@ -19,8 +19,8 @@ BLOCK_ROWS = 2048
 MOST_TWINS = 5
 
 
-def block_slices(rows: int) -> list[slice]:
-    return [slice(start, start + BLOCK_ROWS) for start in range(0, rows, BLOCK_ROWS)]
+def block_slices(rows: int, size: int = BLOCK_ROWS) -> list[slice]:
+    return [slice(start, start + size) for start in range(0, rows, size)]
 
 
 @cache

@@ -39,7 +39,7 @@ def _verified(content: bytes, file: dict, source: object) -> bytes:
 
 
 def _download(url: str, file: dict) -> bytes:
-    """One URL's bytes. Only faults that may pass are retried, so having no network costs no time."""
+    """One URL's bytes. Only passing faults are retried, so having no network costs no time."""
     name = PurePosixPath(file["name"]).name
     for attempt in range(ATTEMPTS):
         time.sleep(attempt * PAUSE_SECONDS)

@@ -34,7 +34,7 @@ def checked_predictions(predictions: Any, rows: int, classes: int) -> np.ndarray
         raise ValueError(f"wrong length: expected {rows} predictions, got {found}")
     if unknown := set(predictions.tolist()) - set(range(-1, classes)):
         raise ValueError(
-            f"unknown label {min(unknown, key=str)!r}: expected 0 to {classes - 1}, or -1 for augmented"
+            f"unknown label {min(unknown, key=str)!r}: expected 0 to {classes - 1}, or -1"
         )
     return predictions.astype(np.int32)
 

@@ -4,9 +4,12 @@ Augmented rows rarely score high, so above a cut the unlabelled rows are nearly 
 θ ≈ share of unlabelled rows above the cut ÷ share of labelled rows above it.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 LEAST_THETA = 1e-3
+CONFIDENCE = 4.0  # standard errors; fewer would let noise pick the cut, and the ratio run low
 
 
 def passing(scores: np.ndarray, cuts: np.ndarray) -> np.ndarray:
@@ -18,25 +21,50 @@ def bounded(theta: float) -> float:
     return float(np.clip(theta, LEAST_THETA, 1))
 
 
-def tail_ratio(margins: np.ndarray, hidden: np.ndarray, quantile: float) -> float:
-    cut = np.quantile(margins[~hidden], quantile, method="lower")
-    return bounded(np.mean(margins[hidden] >= cut) / np.mean(margins[~hidden] >= cut))
+def tail_ratio(
+    labelled: np.ndarray, unlabelled: np.ndarray, quantiles: Sequence[float]
+) -> tuple[float, float]:
+    """The ratio and its standard error, cut at a quantile of the finite labelled scores.
+
+    A low cut has little variance but lets augmented rows pass, so of several quantiles the one
+    with the least upper confidence bound is taken.
+    """
+    cuts = np.quantile(labelled[np.isfinite(labelled)], quantiles, method="lower")
+    kept = passing(labelled, cuts)
+    ratios = passing(unlabelled, cuts) / kept
+    known_rows = np.clip(ratios, 1 / len(unlabelled), 1) * len(unlabelled)
+    errors = np.sqrt((1 - kept + 1 / len(labelled)) / kept * (1 / len(labelled) + 1 / known_rows))
+    errors *= known_rows / len(unlabelled)
+    best = np.argmin(ratios + CONFIDENCE * errors)
+    return float(ratios[best]), float(errors[best])
 
 
-def class_tail_ratios(
-    margins: np.ndarray, best: np.ndarray, codes: np.ndarray, quantile: float
+def tail_ratios(
+    margins: np.ndarray,
+    best: np.ndarray,
+    codes: np.ndarray,
+    quantiles: Sequence[float],
+    per_class: bool,
 ) -> np.ndarray:
-    """One ratio per known class, among the rows whose best known class it is."""
-    shares = np.empty(codes.max() + 1)
-    for code in range(len(shares)):
+    """Shares and their standard errors (2 × shares): θ, or one share per known class.
+
+    A class's ratio is taken among the rows whose best known class it is.
+    """
+    if not per_class:
+        return np.array([tail_ratio(margins[codes >= 0], margins[codes < 0], quantiles)]).T
+    found = []
+    for code in range(codes.max() + 1):
         own = np.where(best == code, margins, -np.inf)
-        recognised = own[(codes == code) & (best == code)]
         # A class that is never recognised (one row, say) borrows the other classes' cut.
-        reference = own[codes == code] if len(recognised) else margins[codes >= 0]
-        cut = np.quantile(recognised if len(recognised) else reference, quantile, method="lower")
-        shares[code] = np.mean(own[codes < 0] >= cut) / np.mean(reference >= cut)
-    shares += 1e-9
-    return shares * bounded(shares.sum()) / shares.sum()
+        recognised = ((codes == code) & (best == code)).any()
+        labelled = own[codes == code] if recognised else margins[codes >= 0]
+        found.append(tail_ratio(labelled, own[codes < 0], quantiles))
+    return np.array(found).T
+
+
+def bounded_shares(shares: np.ndarray) -> np.ndarray:
+    shares = np.maximum(shares, 1e-9)
+    return shares / shares.sum() * bounded(shares.sum())
 
 
 def best_bin_ratio(margins: np.ndarray, hidden: np.ndarray) -> float:

@@ -15,7 +15,7 @@ from .._rows import Rows, subsample, twin_groups
 from .._search import choose_gamma
 from .._sharing import shared
 from ._base import ThetaEstimator
-from ._ratio import best_bin_ratio, class_tail_ratios, tail_ratio
+from ._ratio import best_bin_ratio, bounded_shares, tail_ratios
 
 MOST_FITTED_ROWS, MOST_SCORED_ROWS = 3000, 100_000
 
@@ -89,13 +89,12 @@ class TailRatio(ThetaEstimator):
     def _fit(self, X: Rows, codes: np.ndarray, rng: np.random.Generator) -> None:
         scores, scored = known_class_scores(X, codes, int(rng.integers(2**31)))
         margins, best = scores.max(axis=1), scores.argmax(axis=1)
-        if self.prior_shift:
-            self.class_shares_ = class_tail_ratios(margins, best, scored, self.quantile)
-            self.theta_ = min(1.0, float(self.class_shares_.sum()))
-        else:
-            counts = class_counts(codes, scores.shape[1])
-            self.theta_ = tail_ratio(margins, scored < 0, self.quantile)
-            self.class_shares_ = self.theta_ * counts / counts.sum()
+        shares = bounded_shares(
+            tail_ratios(margins, best, scored, [self.quantile], self.prior_shift)[0]
+        )
+        counts = class_counts(codes, scores.shape[1])
+        self.class_shares_ = shares if self.prior_shift else shares * counts / counts.sum()
+        self.theta_ = min(1.0, float(shares.sum()))
 
 
 class BBE(ThetaEstimator):

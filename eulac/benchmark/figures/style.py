@@ -46,6 +46,9 @@ LOOKS = {
     "BBE": ("#CC79A7", ">"),
     "Deep EULAC": ("#117733", "d"),
     "Softmax threshold": ("#AA4499", "H"),
+    "No correction": ("#882255", "x"),
+    "Non-negative correction": ("#44AA99", "8"),
+    "NRPR penalty": ("#332288", "h"),
 }
 SPARE_COLOURS, SPARE_MARKERS = ["#44AA99", "#CC6677", "#661100", "#6699CC", "#DDAA33"], "8dH+x12"
 

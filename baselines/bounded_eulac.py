@@ -1,0 +1,46 @@
+"""EULAC in the form that the paper's convergence theorem is about."""
+
+from typing import Any
+
+import numpy as np
+from scipy import optimize
+
+from eulac import EULAC
+from eulac.toolkit import AugmentedClassifier
+
+LOG_LAM_RANGE = (-16.0, 3.0)
+
+
+class BoundedEULAC(AugmentedClassifier):
+    """The squared risk's minimiser among functions with √Σ‖f‖² ≤ ``bound``, at a fixed γ.
+
+    That is the penalised solution at the λ where the norm meets the bound.
+    """
+
+    def __init__(
+        self,
+        theta: float = 0.5,
+        gamma: float = 1.0,
+        bound: float = 5.0,
+        n_components: int | None = 200,
+        random_state: Any = None,
+    ):
+        self.theta, self.gamma, self.bound = theta, gamma, bound
+        self.n_components, self.random_state = n_components, random_state
+
+    def _fit(self, X: np.ndarray, codes: np.ndarray, rng: np.random.Generator) -> None:
+        seed = int(rng.integers(2**31))
+        self.model_ = EULAC(
+            self.theta, gamma=self.gamma, n_components=self.n_components, random_state=seed
+        )
+
+        def excess(log_lam: float) -> float:
+            return np.log(
+                self.model_.set_params(lam=np.exp(log_lam)).fit(X, codes).norm_ / self.bound
+            )
+
+        if excess(LOG_LAM_RANGE[0]) > 0:
+            excess(optimize.brentq(excess, *LOG_LAM_RANGE, xtol=1e-2))
+
+    def _scores(self, X: np.ndarray) -> np.ndarray:
+        return self.model_.decision_function(X)

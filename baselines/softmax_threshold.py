@@ -1,0 +1,45 @@
+"""The usual way to reject with a network: distrust a low softmax."""
+
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from eulac.deep import DeepEULAC
+from eulac.toolkit import AugmentedClassifier
+
+REJECTED_KNOWN_SHARE = 0.05
+
+
+class SoftmaxThreshold(DeepEULAC):
+    """``DeepEULAC``'s network and training, on the labelled rows alone.
+
+    A row is augmented if its largest softmax is below that of 95% of the held-out labelled rows
+    (Hendrycks, Gimpel, ICLR 2017). A far cluster usually gets a confident known class.
+    """
+
+    _uses_unlabelled = False
+    score = AugmentedClassifier.score
+
+    def _fit(self, X: Any, codes: np.ndarray, rng: np.random.Generator) -> None:
+        self.threshold_ = 0.0
+        super()._fit(X, codes, rng)
+
+    def _first_shares(self, X: Any, codes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        return np.bincount(codes) / len(codes)
+
+    def _held_out_risk(self, scores: np.ndarray, codes: np.ndarray, shares: np.ndarray) -> float:
+        return float(np.mean((scores[:, :-1] - np.eye(len(shares))[codes]) ** 2))
+
+    def _finish(self, X: Any, codes: np.ndarray, held: np.ndarray) -> None:
+        confidence = self._scores(X[held] if held.any() else X)[:, :-1].max(axis=1)
+        self.threshold_ = float(np.quantile(confidence, REJECTED_KNOWN_SHARE))
+
+    def _scores(self, X: Any) -> np.ndarray:
+        known = special.softmax(self._logits(X)[:, :-1], axis=1)
+        return np.column_stack([known, np.full(len(known), self.threshold_)])
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """The softmax and the threshold, normalised."""
+        scores = self.decision_function(X)
+        return scores / scores.sum(axis=1, keepdims=True)

@@ -1,0 +1,78 @@
+"""Kernel ridge models in several views, blended by their leave-one-out scores."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from scipy import optimize
+
+from .._kernel import median_squared_distance, squared_distances
+from .._labels import one_hot
+from .._ridge import ExactRidge
+from .._rows import Rows, twin_groups
+from .views import MOST_DIMENSIONS, View, learned_view, plain_views, weighted_view
+
+
+@dataclass
+class Member:
+    view: View
+    ridge: Any  # an ExactRidge or a LandmarkRidge
+
+
+def blend(members: list[Member], targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The blended leave-one-out scores, and the members' weights."""
+    scores = [member.ridge.held_out(targets) for member in members]
+    if len(members) == 1:
+        return scores[0], np.ones(1)
+    # Small classes count for more, as they do in Macro-F1. A row with no target counts once.
+    sizes = np.maximum(targets.sum(axis=0), 5)
+    emphasis = (targets @ sizes**-0.5)[:, None] if targets.any(axis=1).all() else 1
+    design = np.column_stack([(own * emphasis).ravel() for own in scores])
+    weights = optimize.nnls(design, (targets * emphasis).ravel())[0] + 1e-12
+    weights /= weights.sum()
+    return np.tensordot(weights, scores, 1), weights
+
+
+class Committee:
+    """Builds the members for one training set. ``width`` is γ times the median squared distance."""
+
+    def __init__(self, X: Rows, codes: np.ndarray, seed: int, several_views: bool):
+        self.X, self._groups, self._views = X, twin_groups(X), []
+        self._measure = lru_cache(2)(self._measured)
+        self._narrow = X.shape[1] <= MOST_DIMENSIONS
+        targets = one_hot(codes, codes.max() + 1)
+
+        # Before any row is pseudo-labelled the targets are noisy, so these have a large ridge.
+        candidates = [(v, self._member(v.reduced(X, seed), 3, 1)) for v in plain_views(X)]
+        self.plain, scout = min(
+            candidates, key=lambda pair: ((pair[1].ridge.held_out(targets) - targets) ** 2).sum()
+        )
+        self.scouts = [scout, self._member(scout.view, 9, 1)]
+        self.members = [self._member(scout.view, 3, 0.1), self._member(scout.view, 9, 0.2)]
+        if several_views:
+            weighted = weighted_view(X, codes, self.plain, seed)
+            self.scouts.append(self._member(weighted, 2.25, 1, laplace=True))
+            if not self._narrow:
+                self.members.append(self._member(self.plain, 3, 0.1))
+            self.members.append(self._member(weighted, 0.5, 0.02, laplace=True))
+
+    def _measured(self, number: int) -> tuple[Rows, np.ndarray, float]:
+        rows = self._views[number](self.X)
+        return rows, squared_distances(rows), median_squared_distance(rows)
+
+    def _member(self, view: View, width: float, ridge: float, laplace: bool = False) -> Member:
+        if not any(view is known for known in self._views):
+            self._views.append(view)
+        rows, distances, median = self._measure([view is v for v in self._views].index(True))
+        return Member(
+            view, ExactRidge(rows, distances, width / median, ridge, self._groups, laplace)
+        )
+
+    def learned_members(self, targets: np.ndarray) -> list[Member]:
+        """Members in a learned metric. Wide data get none: there it fits the noise."""
+        source = self.members[-1]
+        if not (self._narrow and source.ridge.laplace):
+            return []
+        view = learned_view(source.view, source.ridge, targets)
+        return [self._member(view, 1, 0.02, laplace=True), self._member(view, 6, 0.1)]

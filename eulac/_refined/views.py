@@ -1,0 +1,104 @@
+"""The feature spaces in which Refined EULAC measures distance."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.utils.extmath import randomized_svd
+
+from .._kernel import exponentiate, squared_distances
+from .._ridge import ExactRidge
+from .._rows import Rows
+
+MOST_DIMENSIONS = 48
+
+
+@dataclass(frozen=True)
+class View:
+    """x → (x - origin)/unit, then optionally asinh, then weights, then optionally a matrix."""
+
+    origin: np.ndarray
+    unit: np.ndarray
+    compress: bool = False
+    weights: np.ndarray | None = None
+    matrix: np.ndarray | None = None
+
+    def __call__(self, rows: Rows) -> Rows:
+        weights = np.ones(len(self.unit)) if self.weights is None else self.weights
+        if sparse.issparse(rows) and not (self.compress or self.origin.any()):
+            rows = sparse.csr_matrix(rows) @ sparse.diags(weights / self.unit)
+        else:
+            rows = ((rows.toarray() if sparse.issparse(rows) else rows) - self.origin) / self.unit
+            rows = (np.arcsinh(rows) if self.compress else rows) * weights
+        return rows if self.matrix is None else rows @ self.matrix
+
+    def reduced(self, X: Rows, seed: int) -> Self:
+        """Keep the leading principal directions, which drops much noise from wide data."""
+        if X.shape[1] <= MOST_DIMENSIONS:
+            return self
+        rank = min(MOST_DIMENSIONS, X.shape[0])
+        directions = randomized_svd(self(X).astype(np.float32), rank, n_iter=2, random_state=seed)[
+            2
+        ]
+        return replace(self, matrix=directions.T.astype(float))
+
+
+@dataclass
+class Viewed:
+    """Rows in a view, transformed a block at a time so that they are never copied whole."""
+
+    rows: Rows
+    view: View
+
+    @property
+    def shape(self) -> tuple[int]:
+        return (self.rows.shape[0],)
+
+    def __getitem__(self, index: Any) -> Rows:
+        return self.view(self.rows[index])
+
+
+def plain_views(X: Rows) -> list[View]:
+    """The features as given and, if their ranges differ much, each divided by its range."""
+    spread = X.max(axis=0) - X.min(axis=0)
+    if sparse.issparse(X):
+        origin, spread = np.zeros(X.shape[1]), spread.toarray().ravel()
+    else:
+        origin = X.mean(axis=0)
+    widest = spread.max() or 1.0
+    spread = np.where(spread > 0, spread, widest)
+    views = [View(origin, np.full(len(spread), widest)), View(origin, spread)]
+    return views if widest > 2 * spread.min() else views[:1]
+
+
+def weighted_view(X: Rows, codes: np.ndarray, plain: View, seed: int) -> View:
+    """Weigh each feature by its use to a forest; in narrow data, tame far outliers first."""
+    view = plain
+    if X.shape[1] <= MOST_DIMENSIONS:
+        low, middle, high = np.quantile(X, [0.1, 0.5, 0.9], axis=0)
+        fallback = np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), plain.unit)
+        view = View(middle, np.where(high > low, high - low, fallback), compress=True)
+    # Balanced by weight, so that the features which single out a tiny class count too.
+    balance = 1 / np.bincount(codes + 1)[codes + 1]
+    trees = 30 if view.compress else 10
+    forest = RandomForestClassifier(trees, bootstrap=False, max_leaf_nodes=200, random_state=seed)
+    importances = forest.fit(view(X), codes, sample_weight=balance).feature_importances_
+    return replace(view, weights=np.sqrt(importances + 1e-6)).reduced(X, seed)
+
+
+def learned_view(view: View, ridge: ExactRidge, targets: np.ndarray) -> View:
+    """Stretch the directions along which a fitted Laplace-kernel function changes.
+
+    This is one step of the average gradient outer product (Radhakrishnan, Beaglehole, Pandit,
+    Belkin, Science 383, 2024).
+    """
+    squared = squared_distances(ridge.X).astype(np.float32) * np.float32(ridge.gamma)
+    slopes = exponentiate(-squared, laplace=True) / np.sqrt(np.where(squared > 0, squared, np.inf))
+    rows, outer = ridge.X.astype(np.float32), np.zeros((ridge.X.shape[1],) * 2)
+    for coef in ridge.coefficients(targets).T.astype(np.float32):
+        gradients = slopes @ (coef[:, None] * rows) - (slopes @ coef)[:, None] * rows
+        outer += gradients.T @ gradients
+    values, vectors = np.linalg.eigh(outer)
+    return replace(view, matrix=vectors * np.maximum(values / (values[-1] or 1), 1e-8) ** 0.375)
