@@ -3,4 +3,4 @@ name: quick
 configurations: 2
 samples: 1
 only_experiments: [table1]
-only_datasets: [segment, satimage, optdigits, pendigits]
+only_datasets: [segment, pendigits]
