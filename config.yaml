@@ -43,7 +43,7 @@ methods:
   No learned metric: {estimator: eulac._refined.ablations.NoLearnedMetric, tables: []}
   One view: {estimator: eulac._refined.ablations.OneView, tables: []}
   Refined EULAC (true θ): {estimator: eulac.RefinedEULAC, given: [theta], tables: []}
-  Deep EULAC: {estimator: eulac.deep.DeepEULAC, params: &cnn {network: cnn, image_shape: [1, 28, 28], epochs: 5}, tables: []}
+  Deep EULAC: {estimator: eulac.deep.DeepEULAC, params: &cnn {network: cnn, image_shape: [1, 28, 28], epochs: 4}, tables: []}
   Softmax threshold: {estimator: baselines.SoftmaxThreshold, params: *cnn, tables: []}
   Deep EULAC (VGG-16): &vgg
     estimator: eulac.deep.DeepEULAC

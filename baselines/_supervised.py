@@ -3,7 +3,7 @@
 import warnings
 
 import numpy as np
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 
 from eulac.toolkit import median_squared_distance
 
@@ -15,7 +15,9 @@ class TunedClassifier:
 
     def __init__(self, X: np.ndarray, codes: np.ndarray, rng: np.random.Generator):
         seed, median = int(rng.integers(2**31)), median_squared_distance(X)
-        self._forest = RandomForestClassifier(60, oob_score=True, random_state=seed)
+        # With many features, random cuts are as good as searched ones and much faster.
+        forest = RandomForestClassifier if X.shape[1] < 50 else ExtraTreesClassifier
+        self._forest = forest(60, bootstrap=True, oob_score=True, random_state=seed)
         with warnings.catch_warnings():  # tiny samples leave some rows with no out-of-bag tree
             warnings.simplefilter("ignore", UserWarning)
             self._forest.fit(X, codes)

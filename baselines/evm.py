@@ -12,7 +12,10 @@ from ._constraints import AUTO, COUNT, POSITIVE, UNIT
 from ._simulation import simulate_threshold
 from ._weibull import WeibullTail
 
-THRESHOLDS = np.array([1e-6, 1e-5, 1e-4, 1e-3, *np.arange(1, 100) / 100, 0.999])
+# In many dimensions even known rows are barely included, so the grid reaches far down.
+THRESHOLDS = np.array(
+    [*10.0 ** np.arange(-30, -5, 2), 1e-5, 1e-4, 1e-3, *np.arange(1, 100) / 100, 0.999]
+)
 
 
 class EVM(AugmentedClassifier):

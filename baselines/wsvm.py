@@ -3,10 +3,12 @@
 from typing import Any, ClassVar
 
 import numpy as np
+from sklearn.base import clone
 
 from eulac.toolkit import AugmentedClassifier, squared_distances
 
 from ._constraints import AUTO, OPEN_UNIT, POSITIVE, SVM, UNIT
+from ._simulation import simulate
 from ._svm import Machines, Solver, gaussian, tune
 from ._weibull import WeibullTail
 
@@ -24,7 +26,8 @@ class WSVM(AugmentedClassifier):
     Parameters
     ----------
     C, gamma : "auto" or float
-        "auto" is 3-fold cross-validation on the labelled rows.
+        "auto" is 3-fold cross-validation on the labelled rows. That C then competes with the
+        authors' C = 1, in a simulation where known classes play augmented.
     gamma_one_class : "auto" or float
         "auto" is ``gamma``.
     nu, delta_tau, delta_r, solver_tol : float
@@ -65,6 +68,18 @@ class WSVM(AugmentedClassifier):
 
     def _fit(self, X: np.ndarray, codes: np.ndarray, rng: np.random.Generator) -> None:
         self.C_, self.gamma_ = tune(X, codes, self.C, self.gamma, rng)
+
+        def answers(fitted: np.ndarray, judged: np.ndarray) -> np.ndarray:
+            fixed = {"gamma": self.gamma_, "unlabelled": -1, "augmented_label": -1}
+            positions = np.unique(codes[fitted], return_inverse=True)[1]
+            models = (clone(self).set_params(C=C, **fixed).fit(X[fitted], positions) for C in costs)
+            return np.array([model.predict(X[judged]) for model in models])
+
+        # A C that suits the sign of f often leaves only margin vectors in the tails. P⁺ is then a
+        # step at f = 1, which rejects many known rows.
+        if self.C == "auto" and self.C_ > 1:
+            costs = np.array([1, self.C_])
+            self.C_ = simulate(answers, codes, costs, self.C_, rng, repeats=4)
         self.machines_ = Machines.one_versus_rest(X, codes, self.C_, self.gamma_, self.solver_tol)
         gate_gamma = self.gamma_ if self.gamma_one_class == "auto" else float(self.gamma_one_class)
         solver, others = Solver(gaussian(squared_distances(X), gate_gamma)), codes.max()
@@ -104,3 +119,10 @@ class WSVM(AugmentedClassifier):
             )
         ]
         return np.column_stack([*columns, np.full(len(X), np.nextafter(self.delta_r, 2))])
+
+    def novelty_score(self, X: Any) -> np.ndarray:
+        """``delta_r`` less the best score. The many rows that score 0 rank by their remoteness."""
+        scores, gates = self.decision_function(X), self.gates_
+        closeness = ((gates(self._rows(X)) - gates.offset) / gates.coef.sum(axis=0)).max(axis=1)
+        best = scores[:, :-1].max(axis=1)
+        return scores[:, -1] - np.where(best > 0, best, 1e-9 * (closeness - 1))

@@ -18,7 +18,7 @@ from ._rows import Rows, assign_folds, map_blocks, twin_groups
 from ._search import choose_lam
 
 FOLDS = 5
-HINGE_ROUNDING = 0.02  # the width over which the double hinge's corners are rounded
+HINGE_ROUNDING = 0.01  # the width over which the double hinge's corners are rounded
 
 
 @dataclass

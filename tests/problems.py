@@ -30,7 +30,9 @@ def blobs(labelled=90, unlabelled=160, known=3, spread=0.05, seed=0, shares=None
     y, test = np.arange(labelled) % known, np.arange(400) % 4
     hidden = np.arange(unlabelled) % 4 if shares is None else rng.choice(4, unlabelled, p=shares)
     X = np.vstack([draw(y), draw(hidden)])
-    return Problem(X, np.r_[y, [-1] * unlabelled], draw(test), np.where(test < known, test, -1))
+    return Problem(
+        X, np.append(y, np.full(unlabelled, -1)), draw(test), np.where(test < known, test, -1)
+    )
 
 
 @cache

@@ -38,7 +38,7 @@ class Committee:
     """Builds the members for one training set. ``width`` is γ times the median squared distance."""
 
     def __init__(self, X: Rows, codes: np.ndarray, seed: int, several_views: bool):
-        self.X, self._groups, self._views = X, twin_groups(X), []
+        self.X, self.groups, self._views = X, twin_groups(X), []
         self._measure = lru_cache(2)(self._measured)
         self._narrow = X.shape[1] <= MOST_DIMENSIONS
         targets = one_hot(codes, codes.max() + 1)
@@ -66,7 +66,7 @@ class Committee:
             self._views.append(view)
         rows, distances, median = self._measure([view is v for v in self._views].index(True))
         return Member(
-            view, ExactRidge(rows, distances, width / median, ridge, self._groups, laplace)
+            view, ExactRidge(rows, distances, width / median, ridge, self.groups, laplace)
         )
 
     def learned_members(self, targets: np.ndarray) -> list[Member]:

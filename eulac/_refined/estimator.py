@@ -139,8 +139,13 @@ class RefinedEULAC(KernelClassifier):
         self.class_shares_ = shares if labeller.per_class else shares * counts / counts.sum()
         self.theta_ = min(1.0, round(float(shares.sum()), 12))
         self.theta_interval_ = labeller.interval() if given is None else (self.theta_, self.theta_)
+        distinct = np.unique([committee.groups, codes[pilot]], axis=1, return_index=True)[1]
         warn_if_violated(
-            committee.scouts[0].ridge.X, codes[pilot], self.class_shares_, known, labeller.per_class
+            committee.scouts[0].ridge.X[distinct],
+            codes[pilot][distinct],
+            self.class_shares_,
+            known,
+            labeller.per_class,
         )
 
     def _self_train(

@@ -31,15 +31,16 @@ class Supervisor:
 
     def run(self, *arguments: object) -> worker.Outcome:
         if self._pool is None:
-            self._pool = ProcessPoolExecutor(1, env=self._environment)
-            self._process = psutil.Process(self._pool.submit(worker.start, *self._start).result())
+            self._pool = ProcessPoolExecutor(
+                1, initializer=worker.start, initargs=self._start, env=self._environment
+            )
         seconds, megabytes = self._method["timeout"], self._method["memory_mb"]
         future, deadline = self._pool.submit(worker.run, *arguments), time.monotonic() + seconds
         outcome = None
-        while outcome is None and not wait([future], timeout=0.1).done:
+        while outcome is None and not wait([future], timeout=0.25).done:
             if time.monotonic() > deadline:
                 outcome = worker.failure("timeout", f"no result within the timeout of {seconds} s")
-            elif self._resident_megabytes() > megabytes:
+            elif _children_megabytes() > megabytes:
                 outcome = worker.failure("error", f"out of memory: over memory_mb ({megabytes})")
         try:
             return outcome or future.result()
@@ -51,15 +52,16 @@ class Supervisor:
             if outcome:
                 self.stop()
 
-    def _resident_megabytes(self) -> float:
-        with suppress(psutil.Error):
-            return self._process.memory_info().rss / 1e6
-        return 0
-
     def stop(self) -> None:
         if self._pool is not None:
             self._pool.shutdown(kill_workers=True)
         self._pool = None
+
+
+def _children_megabytes() -> float:
+    with suppress(psutil.Error):  # a process may end while it is being measured
+        return sum(p.memory_info().rss for p in psutil.Process().children(recursive=True)) / 1e6
+    return 0
 
 
 def _entry_for(method: dict, trial: Trial, truth: str) -> dict:
@@ -84,13 +86,13 @@ def run_batch(
     supervisor, records, arrays, timeouts = Supervisor(method, root, log, threads), {}, {}, 0
     try:
         for trial in list_trials(protocol, batch_range(batch)):
-            train, y, test = trial_rows(X, visible, trial, protocol["scale"])
+            train, y, test = trial_rows(X, visible, trial)
             if "labels" in method["given"]:
                 y = np.load(files["truth"])[f"{trial.split}/y"].astype(int)
             if timeouts < TIMEOUTS_IN_A_ROW:
                 entry = _entry_for(method, trial, files["truth"])
                 record, found = supervisor.run(
-                    entry, trial.seed, (train, y, test), protocol["keep_scores"], shared_folder
+                    entry, trial.seed, (train, y, test), protocol, shared_folder
                 )
             else:
                 record, found = worker.failure("timeout", "not tried, as the last fits timed out")

@@ -83,12 +83,10 @@ def write_splits(protocol: dict, configurations: int, data: str, visible: str, t
 
 
 def trial_rows(
-    X: np.ndarray, visible: np.lib.npyio.NpzFile, trial: Trial, scale: bool
+    X: np.ndarray, visible: np.lib.npyio.NpzFile, trial: Trial
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The training rows, their visible labels, and the test rows."""
     train, test = X[visible[f"{trial.split}/train"]], X[visible[f"{trial.split}/test"]]
-    if scale:
-        train, test = scale_to_unit(train, test)
     return train, visible[f"{trial.split}/y"].astype(int), test
 
 
@@ -97,6 +95,8 @@ def export(protocol: dict, configuration: int, data: str, splits: str, folder: s
     X, visible = np.load(data)["X"], np.load(splits)
     Path(folder).mkdir(parents=True, exist_ok=True)
     for trial in list_trials(protocol, range(configuration, configuration + 1)):
-        train, y, test = trial_rows(X, visible, trial, protocol["scale"])
+        train, y, test = trial_rows(X, visible, trial)
+        if protocol["scale"]:
+            train, test = scale_to_unit(train, test)
         for kind, rows in ("train", np.column_stack([y, train])), ("test", test):
             np.savetxt(Path(folder, f"{trial.name}.{kind}.csv"), rows, "%.10g", ",")

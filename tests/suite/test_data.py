@@ -1,0 +1,178 @@
+"""Fetching and reading data sets."""
+
+import bz2
+import gzip
+import hashlib
+import io
+import socket
+import tarfile
+import zipfile
+
+import numpy as np
+import pytest
+import yaml
+from scipy.io import savemat
+
+from eulac.benchmark import fetch as fetching
+from eulac.benchmark.config import resolve
+from eulac.benchmark.fetch import ChecksumError, UnavailableError, fetch
+from eulac.benchmark.layout import DOWNLOADS
+from eulac.benchmark.readers import read_dataset
+from tests.problems import ROOT
+
+CONTENT = b"1,2,a\n3,4,b\n"
+SCHEMA = ROOT / "workflow/config.schema.yaml"
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(fetching, "PAUSE_SECONDS", 0)
+
+
+def download(*urls, **entry):
+    file = {"name": "set/file", "urls": urls, "sha256": hashlib.sha256(CONTENT).hexdigest()}
+    fetch(file | entry, DOWNLOADS, ROOT / "data/bundled")
+    return (DOWNLOADS / "set/file").read_bytes()
+
+
+def zipped(**members):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def test_retries_then_caches_then_replaces_a_damaged_copy(server, capsys):
+    server.answers["/f"] = ["cut", 503, CONTENT]
+    assert download(f"{server.url}/f") == download(f"{server.url}/f") == CONTENT
+    assert server.requests["/f"] == 3
+    assert "100%" in capsys.readouterr().err
+    (DOWNLOADS / "set/file").write_bytes(b"damaged")
+    assert download(f"{server.url}/f") == CONTENT
+
+
+@pytest.mark.parametrize(
+    ("answer", "entry", "error", "cause", "requests"),
+    [
+        ("cut", {}, UnavailableError, "broke off", 3),
+        (404, {}, UnavailableError, "HTTP 404", 1),
+        (b"other", {}, ChecksumError, r"has sha256 \w{64}, expected \w{64}", 1),
+        (b"other", {"unverified": True}, UnavailableError, r"\w{64}, expected \w{64}", 1),
+    ],
+)
+def test_failures_leave_no_file(server, tmp_path, answer, entry, error, cause, requests):
+    server.answers["/f"] = [answer]
+    with pytest.raises(error, match=cause):
+        download(f"{server.url}/f", **entry)
+    assert server.requests["/f"] == requests
+    assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+
+
+def test_the_next_url_may_be_a_zip(server):
+    server.answers["/all.zip"] = [zipped(other=b"x", file=CONTENT)]
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        assert (
+            download(f"http://127.0.0.1:{closed.getsockname()[1]}/f", f"{server.url}/all.zip")
+            == CONTENT
+        )
+
+
+def read(files, **entry):
+    for name, content in files.items():
+        with open(name, "wb") as file:
+            file.write(content)
+    entry["files"] = [{"path": name} for name in files]
+    raw = {"datasets": {"set": entry}, "methods": {}, "experiments": {}}
+    data = read_dataset(resolve(raw, SCHEMA)["datasets"]["set"])
+    return data["X"].tolist(), data["classes"][data["y"]].tolist()
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"f.gz": gzip.compress(CONTENT)},
+        {"f.bz2": bz2.compress(CONTENT)},
+        {"f.zip": zipped(f=CONTENT)},
+        {"first": b" 1  2 a \n", "second": b"\n3;4;b\r\n"},
+    ],
+)
+def test_delimited(files):
+    assert read(files) == ([[1, 2], [3, 4]], ["a", "b"])
+
+
+def test_named_columns():
+    files = {"f": b"Export\n\nID;Class;x;kind\n7;a;1,5;p\n8;b;2;q\n"}
+    assert read(files, label_column="class", ignore_columns=["id"]) == (
+        [[1.5, 1, 0], [2, 0, 1]],
+        ["a", "b"],
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "entry", "cause"),
+    [
+        (b"x,y\n1,a\n2,b\n3,a\n", {}, "header"),
+        (b"1,2,a\n3,,b\n", {}, "line 2: column 1 is empty"),
+        (b"1,2,a\n1,2,a\n3,b\n", {}, "line 3: 2 fields"),
+        (CONTENT, {"label_column": 5}, "no column 5"),
+        (CONTENT, {"format": "idx"}, "not in IDX"),
+        (CONTENT, {"format": "libsvm"}, "not in LIBSVM"),
+    ],
+)
+def test_bad_files(content, entry, cause):
+    with pytest.raises(ValueError, match=cause):
+        read({"f": content}, **entry)
+
+
+def test_libsvm_files_share_one_width_and_index_base():
+    assert read({"a": b"1 1:5 3:6\n", "b": b"2 2:7\n"}, format="libsvm")[0] == [
+        [5, 0, 6],
+        [0, 7, 0],
+    ]
+    assert read({"a": b"1 0:5 2:6\n", "b": b"2 1:7\n"}, format="libsvm")[0] == [
+        [5, 0, 6],
+        [0, 7, 0],
+    ]
+
+
+def test_cifar_and_svhn_give_channels_first():
+    images = np.random.default_rng(0).integers(256, size=(2, 3, 32, 32), dtype=np.uint8)
+    expected = (images.reshape(2, -1).tolist(), [0, 4])
+    batch = np.column_stack([np.uint8([0, 4]), images.reshape(2, -1)]).tobytes()
+    with tarfile.open(fileobj=(cifar := io.BytesIO()), mode="w:gz") as archive:
+        for name, content in ("batches/data_batch_1.bin", batch), ("batches/readme.html", b"x"):
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    savemat(svhn := io.BytesIO(), {"X": images.transpose(2, 3, 1, 0), "y": [[10], [4]]})
+    assert read({"c.tar.gz": cifar.getvalue()}, format="cifar") == expected
+    assert read({"s.mat": svhn.getvalue()}, format="svhn") == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "features", "classes"),
+    [
+        ("optdigits", 5620, 64, 10),
+        ("pendigits", 10992, 16, 10),
+        ("satimage", 4435, 36, 6),
+        ("landset", 6435, 36, 6),
+        ("segment", 2310, 19, 7),
+        ("shuttle", 58000, 9, 7),
+        ("usps", 9298, 256, 10),
+        ("letter", 20000, 16, 26),
+        ("mnist", 70000, 784, 10),
+        ("fashion-mnist", 70000, 784, 10),
+    ],
+)
+def test_configured_sets(name, rows, features, classes, request, monkeypatch):
+    entry = resolve(yaml.safe_load((ROOT / "config.yaml").read_text()), SCHEMA)["datasets"][name]
+    if (ROOT / "data/bundled" / entry["files"][0]["name"]).parent.exists():
+        monkeypatch.delenv("EULAC_DATA_MIRROR", raising=False)
+    else:
+        request.getfixturevalue("mirror")
+    for file in entry["files"]:
+        fetch(file | {"urls": []}, DOWNLOADS, ROOT / "data/bundled")
+    data = read_dataset(entry)
+    assert (*data["X"].shape, len(data["classes"])) == (rows, features, classes)

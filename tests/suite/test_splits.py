@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+
+from eulac.benchmark.splits import Design, draw_split, known_classes, scale_to_unit
+
+SHUTTLE = np.repeat(range(7), [45586, 50, 171, 8903, 3267, 10, 13])
+SEGMENT, DIGITS = np.repeat(range(7), 330), np.repeat(range(10), 1000)
+
+
+@pytest.mark.parametrize("y", [SHUTTLE, SEGMENT, np.repeat(range(3), [30, 1, 8])], ids=len)
+def test_every_configuration_is_disjoint_and_labels_each_known_class(y):
+    for configuration in range(35):
+        split = draw_split(y, Design(), 0, "data", configuration, 0)
+        rows = np.r_[split.labelled, split.unlabelled, split.test]
+        assert len(set(rows)) == len(rows)
+        assert set(y[split.labelled]) == set(split.known)
+        assert len(split.known) == -(-(y.max() + 1) // 2)
+        assert np.bincount(y[split.test], minlength=y.max() + 1) == pytest.approx(
+            np.bincount(y) * len(split.test) / len(y), abs=1.01
+        )
+
+
+def test_sizes_shrink_in_proportion():
+    for y, expected in (DIGITS, [500, 1000, 1000]), (SEGMENT, [401, 803, 803]):
+        split = draw_split(y, Design(), 0, "data", 0, 0)
+        assert list(map(len, [split.labelled, split.unlabelled, split.test])) == pytest.approx(
+            expected, abs=3
+        )
+
+
+def test_configurations_repeat_only_when_all_are_used():
+    drawn = [tuple(known_classes(7, 4, 0, "data", number)) for number in range(37)]
+    assert len(set(drawn[:35])) == 35
+    assert drawn[35:] == drawn[:2]
+
+
+def test_a_split_depends_on_each_of_its_names():
+    names = [
+        (0, "a", 0, 0),
+        (0, "a", 0, 0),
+        (1, "a", 0, 0),
+        (0, "b", 0, 0),
+        (0, "a", 1, 0),
+        (0, "a", 0, 1),
+    ]
+    assert len({tuple(draw_split(DIGITS, Design(), *name).test) for name in names}) == 5
+
+
+def test_theta_and_shift():
+    split = draw_split(DIGITS, Design(theta=0.8, shift=8), 0, "data", 0, 0)
+    counts = np.bincount(DIGITS[split.unlabelled])[split.known]
+    assert counts.sum() == 800
+    assert counts.max() / counts.min() == pytest.approx(8, rel=0.04)
+    assert set(np.bincount(DIGITS[split.labelled])[split.known]) == {100}
+
+
+def test_more_unlabelled_rows_leave_the_others_alone():
+    small, large = (draw_split(DIGITS, Design(unlabelled=n), 0, "data", 0, 0) for n in (100, 900))
+    assert set(small.test) == set(large.test)
+    assert set(small.labelled) == set(large.labelled)
+
+
+def test_test_rows_do_not_shape_the_scaling():
+    train, test = scale_to_unit(np.array([[1, 5], [3, 5]], np.uint8), np.array([[0, 7]], np.uint8))
+    assert (train.tolist(), test.tolist()) == ([[0, 0], [1, 0]], [[-0.5, 2]])
