@@ -83,7 +83,7 @@ class IsolationForest:
     def __init__(self, X: np.ndarray, trees: int, sample_share: float, rng: np.random.Generator):
         self._size = min(len(X), max(2, round(sample_share * len(X))))
         bags = rng.permuted(np.tile(np.arange(len(X)), (trees, 1)), axis=1)[:, : self._size].copy()
-        self._nodes = _grow(np.ascontiguousarray(X), bags, rng.integers(2**31))
+        self._nodes = _grow(np.ascontiguousarray(X), bags, int(rng.integers(2**31)))
         unseen = np.ones((trees, len(X)), bool)
         np.put_along_axis(unseen, bags, False, axis=1)
         unseen |= ~unseen.any(axis=0)  # a row that every tree drew has no other score

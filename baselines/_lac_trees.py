@@ -42,7 +42,7 @@ def _best_split(
     for feature in features:
         column, lowest, highest = columns[feature], BINS, 0
         for at, row in enumerate(rows):  # a linked list per bin sorts the rows in one pass
-            value = np.int64(column[row])
+            value = int(np.int64(column[row]))
             following[at], heads[value] = heads[value], at
             lowest, highest = min(lowest, value), max(highest, value)
         left[:] = 0

@@ -114,7 +114,7 @@ class LACUSVM(AugmentedClassifier):
             least = f[:n][own].min()
             margins.append(least + self.lam if least > 0 else 0.5)
             as_positive, as_negative = c_star * (f[hidden] < self.s), c_star * (f[hidden] > -self.s)
-            variables = [  # point, target, low, high
+            variables: list[tuple[Any, ...]] = [  # point, target, low, high
                 (np.arange(n), y, np.minimum(0, self.C * y), np.maximum(0, self.C * y)),
                 (hidden, 1, -as_positive, c_star - as_positive),
                 (hidden, -1, as_negative - c_star, as_negative),

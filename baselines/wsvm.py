@@ -92,7 +92,7 @@ class WSVM(AugmentedClassifier):
         self.tails_ = []
         for code, own in enumerate(members):
             support, rows = self.machines_.coef[:, code], own.sum()
-            p, q, r = (support > 0).sum(), (support < 0).sum(), np.count_nonzero(coef[code])
+            p, q, r = (support > 0).sum(), (support < 0).sum(), (coef[code] > 0).sum()
             positive = int(1.5 * p) if 3 < int(1.5 * p) < rows else p
             negative = (
                 int(1.5 * q / others) if int(1.5 * q / others) < len(X) - rows else q // others

@@ -38,7 +38,7 @@ class Committee:
     """Builds the members for one training set. ``width`` is γ times the median squared distance."""
 
     def __init__(self, X: Rows, codes: np.ndarray, seed: int, several_views: bool):
-        self.X, self.groups, self._views = X, twin_groups(X), []
+        self.X, self.groups, self._views = X, twin_groups(X), list[View]()
         self._measure = lru_cache(2)(self._measured)
         self._narrow = X.shape[1] <= MOST_DIMENSIONS
         targets = one_hot(codes, codes.max() + 1)

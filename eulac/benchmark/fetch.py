@@ -49,6 +49,7 @@ def _download(url: str, file: dict) -> bytes:
                 download = pooch.HTTPDownloader(True, chunk_size=65536, timeout=TIMEOUTS)
                 download(url, str(target), None)
             except requests.HTTPError as error:
+                assert error.response is not None
                 reason = f"HTTP {error.response.status_code}"
                 if error.response.status_code < 500 and error.response.status_code != 429:
                     break

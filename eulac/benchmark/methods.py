@@ -9,9 +9,14 @@ from typing import Any
 import numpy as np
 
 
+def load(path: str) -> Any:
+    # The colon form reports a module's own failed import; the dotted form would hide it.
+    return pkgutil.resolve_name(":".join(path.rsplit(".", 1)))
+
+
 def build(entry: dict, seed: int | None) -> Any:
     """An argument of the form ``{estimator: path, params: {...}}`` is built first."""
-    factory = pkgutil.resolve_name(entry["estimator"])
+    factory = load(entry["estimator"])
     params = {
         key: build(value, None) if isinstance(value, dict) and "estimator" in value else value
         for key, value in entry.get("params", {}).items()

@@ -96,7 +96,9 @@ class Plan:
             self.config["experiments"][experiment],
         )
         fits = self.count(experiment, "samples") * math.prod(map(len, entry["vary"].values()))
-        size = 1 if self.config["methods"][method]["threads"] > 1 else max(1, FITS_PER_JOB // fits)
+        # A method that declares several threads is heavy enough for a job per configuration.
+        own = self.config["methods"][method]
+        size = 1 if own["external"] or own["threads"] > 1 else max(1, FITS_PER_JOB // fits)
         folder = Path(self.work, "fits", experiment, slug(dataset), slug(method))
         stored = [batch_range(path.stem) for path in sorted(folder.glob("[0-9]*.npz"))]
         stops = {batch.start: batch.stop for batch in stored}
@@ -107,11 +109,9 @@ class Plan:
             first = stop
         return batches
 
-    def split_count(self, experiment: str, dataset: str) -> int:
-        """Configurations to draw: a stored batch may reach beyond those now asked for."""
+    def split_batches(self, experiment: str, dataset: str) -> list[str]:
         methods = self.own_methods(experiment, dataset)
-        stops = (batch_range(self.batches(experiment, dataset, name)[-1]).stop for name in methods)
-        return max(stops, default=self.count(experiment, "configurations"))
+        return sorted({b for name in methods for b in self.batches(experiment, dataset, name)})
 
     def predictions(self, experiment: str, dataset: str) -> dict[str, list[str]]:
         found = {}

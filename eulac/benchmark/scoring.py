@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -44,7 +45,7 @@ def _stored_outcomes(paths: list[str]) -> Iterator[tuple[str, Outcome]]:
 
 
 def _metrics(truth: np.ndarray, arrays: dict[str, np.ndarray]) -> dict[str, float]:
-    found = {}
+    found: dict[str, Any] = {}
     if "predictions" in arrays:
         found["macro_f1"] = macro_f1(truth, arrays["predictions"])
         found["accuracy"] = np.mean(truth == arrays["predictions"])
@@ -101,7 +102,10 @@ def score(job: dict, files: dict, output: str) -> None:
 
 
 def _results(job: dict, files: dict, trials: list[Trial]) -> Iterator[dict]:
-    visible, truth = dict(np.load(files["splits"])), dict(np.load(files["truth"]))
+    visible, truth = (
+        {key: array for path in files[kind] for key, array in np.load(path).items()}
+        for kind in ("splits", "truth")
+    )
     posterior = np.load(files["data"]).get("posterior")
     for paths in job["fits"].values():
         folders = [Path(path) for path in paths if Path(path).is_dir()]

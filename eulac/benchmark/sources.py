@@ -21,8 +21,13 @@ def _module_file(module: str, root: Path) -> Path | None:
     base = (PACKAGE_PARENT if module.split(".")[0] == "eulac" else root).joinpath(
         *module.split(".")
     )
-    candidates = [base / "__init__.pyi", base / "__init__.py", f"{base}.pyi", f"{base}.py"]
-    return next((path for path in map(Path, candidates) if path.is_file()), None)
+    candidates = [
+        base / "__init__.pyi",
+        base / "__init__.py",
+        Path(f"{base}.pyi"),
+        Path(f"{base}.py"),
+    ]
+    return next((path for path in candidates if path.is_file()), None)
 
 
 @cache

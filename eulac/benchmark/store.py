@@ -31,9 +31,10 @@ def write_trials(trials: pd.DataFrame, path: str | Path) -> None:
 
 
 def read_trials(paths: Iterable[str | Path]) -> pd.DataFrame:
-    # Converters keep names such as "NA" or "007" as they are.
-    frames = [pd.read_csv(path, converters=dict.fromkeys(TEXT, unguard)) for path in paths]
-    return pd.concat(frames, ignore_index=True)
+    # Names such as "NA" or "007" stay as they are.
+    options = {"dtype": dict.fromkeys(TEXT, str), "keep_default_na": False, "na_values": [""]}
+    trials = pd.concat([pd.read_csv(path, **options) for path in paths], ignore_index=True)
+    return trials.assign(**{name: trials[name].fillna("").map(unguard) for name in TEXT})
 
 
 def _processor() -> str:

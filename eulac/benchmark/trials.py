@@ -60,9 +60,9 @@ def batch_range(batch: str) -> range:
     return range(first, last + 1)
 
 
-def write_splits(protocol: dict, configurations: int, data: str, visible: str, truth: str) -> None:
+def write_splits(protocol: dict, batch: str, data: str, visible: str, truth: str) -> None:
     y, shown, secret = np.load(data)["y"], {}, {}
-    for key, trial in {t.split: t for t in list_trials(protocol, range(configurations))}.items():
+    for key, trial in {t.split: t for t in list_trials(protocol, batch_range(batch))}.items():
         split = draw_split(
             y,
             trial.design,
@@ -77,7 +77,7 @@ def write_splits(protocol: dict, configurations: int, data: str, visible: str, t
         shown[f"{key}/y"] = np.where(np.arange(len(train)) < len(split.labelled), codes, -1)
         secret[f"{key}/y"], secret[f"{key}/test"] = codes, split.codes(y[split.test])
         secret[f"{key}/known"] = split.known
-        secret[f"{key}/theta"] = np.mean(codes[len(split.labelled) :] >= 0)
+        secret[f"{key}/theta"] = np.array(np.mean(codes[len(split.labelled) :] >= 0))
     save_arrays(visible, shown)
     save_arrays(truth, secret)
 

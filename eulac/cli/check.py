@@ -1,7 +1,6 @@
 """``eulac check``: try a method on small problems."""
 
 import inspect
-import pkgutil
 import sys
 from argparse import Namespace
 from collections.abc import Callable
@@ -12,7 +11,7 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from .._exceptions import DeclinedError
-from ..benchmark.methods import build, checked_novelty, checked_predictions
+from ..benchmark.methods import build, checked_novelty, checked_predictions, load
 from . import one_line
 
 CENTRES = np.array([[0.2, 0.2], [0.8, 0.2], [0.2, 0.6], [0.9, 0.9]])  # the last is augmented
@@ -99,7 +98,7 @@ CHECKS: dict[str, Callable[[str], str | None]] = {
 
 def _require_method(path: str) -> None:
     try:
-        factory = pkgutil.resolve_name(path)
+        factory = load(path)
     except (ImportError, AttributeError, ValueError) as error:
         raise ValueError(
             f"cannot import {path}: {error}. Run this in the suite's folder, with a path such as "
@@ -123,9 +122,7 @@ def run(options: Namespace) -> int:
             fault = check(options.estimator)
         except Exception as error:
             print(f"FAIL  {name}: {type(error).__name__}: {one_line(error)}")
-            print(
-                "      fit(X, y) gets classes 0..K-1 and -1 for unlabelled rows; __init__ needs defaults"
-            )
+            print("      fit(X, y) gets 0..K-1, or -1 where unlabelled; __init__ needs defaults")
             return 1
         print(f"FAIL  {name}: {one_line(fault)}" if fault else f"ok    {name}")
         failures += bool(fault)

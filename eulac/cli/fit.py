@@ -21,7 +21,7 @@ from .model_file import METHODS, Model
 def check_augmented_label(name: str, classes: list[str]) -> None:
     if fold(name) in map(fold, classes):
         raise ValueError(
-            f"{name!r} is one of the known classes; give new rows another name with --augmented-label."
+            f"{name!r} is a known class; give new rows another name with --augmented-label."
         )
 
 
@@ -36,8 +36,8 @@ def _labels(data: Input, column: str, keep_case: bool) -> np.ndarray:
     for label in dict.fromkeys(labels):
         if spellings.setdefault(fold(label), label) != label and not keep_case:
             raise ValueError(
-                f"{data.source} has the labels {spellings[fold(label)]!r} and {label!r}. Spell them "
-                "alike or, if they are different classes, pass --keep-case."
+                f"{data.source} has the labels {spellings[fold(label)]!r} and {label!r}. Spell "
+                "them alike or, if they are different classes, pass --keep-case."
             )
     if len(set(labels)) > max(20, len(labels) // 2):
         raise ValueError(f"column {column!r} has a different value in most rows; is it the label?")

@@ -26,7 +26,7 @@ class Input:
 
 
 def read_input(path: Path, names: Sequence[str]) -> Input:
-    """The format is told from the content. ``names`` are expected columns, to find the header by."""
+    """The content tells the format. ``names`` are expected columns, to find the header by."""
     content, source = read_bytes(path), str(path)
     if content.startswith(b"PAR1"):
         frame = pd.read_parquet(io.BytesIO(content))

@@ -77,9 +77,9 @@ def report(
             summary.html(),
             "<h2>Map</h2><figure>",
             _map(X[shown], codes[shown], shown < known, titles, names),
-            f"<figcaption>{len(shown)} rows placed by t-SNE: neighbours are alike, but long distances "
-            "mean little. Filled circles are labelled; hollow ones and crosses are predictions. "
-            "Point at a row for its line.</figcaption></figure>",
+            f"<figcaption>{len(shown)} rows placed by t-SNE: neighbours are alike, but long "
+            "distances mean little. Filled circles are labelled; hollow ones and crosses are "
+            "predictions. Point at a row for its line.</figcaption></figure>",
             "<h2>The most novel rows</h2>",
             Table("", ["Line", "Prediction", "Novelty", *frame.columns], most_novel).html(),
         ],

@@ -4,7 +4,7 @@ try:
     import torch  # noqa: F401
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        "eulac.deep needs PyTorch. Run `pip install torch`, or install eulac with its extra `deep`.",
+        "eulac.deep needs PyTorch. Run `pip install torch`, or install the extra `deep`.",
         name="torch",
     ) from error
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -16,7 +17,9 @@ CORRECTIONS = (None, "non_negative", "nrpr")
 
 
 class LACLoss(nn.Module):
-    """R = θ·E_labelled[Ψ(f, y)] + R_ac, with R_ac = E_unlabelled[Ψ(f, ac)] - θ·E_labelled[Ψ(f, ac)].
+    """The unbiased risk of a batch.
+
+        R = θ·E_labelled[Ψ(f, y)] + R_ac,   R_ac = E_unlabelled[Ψ(f, ac)] - θ·E_labelled[Ψ(f, ac)]
 
     Call it as ``loss(logits, y)``, with K + 1 logits a row (the augmented one last) and y in
     0..K-1, or -1 on unlabelled rows. R_ac needs both kinds of row: a batch with no unlabelled row
@@ -41,7 +44,7 @@ class LACLoss(nn.Module):
 
     def __init__(
         self,
-        theta: float | Sequence[float] | Mapping[int, float] | Tensor,
+        theta: float | Sequence[float] | Mapping[int, float] | np.ndarray | Tensor,
         loss: str = "squared",
         correction: str | None = None,
         q: float = 0.7,

@@ -216,7 +216,8 @@ def test_streaming_copies_no_memory_map(tmp_path):
 
 def test_the_library_imports_nothing_of_the_suite():
     code = (
-        "import sys, eulac; light = set(sys.modules); eulac.EULAC, eulac.RefinedEULAC, eulac.theta.KM;"
+        "import sys, eulac; light = set(sys.modules);"
+        "eulac.EULAC, eulac.RefinedEULAC, eulac.theta.KM;"
         "assert 'pandas' not in light;"
         "assert not {'matplotlib', 'snakemake', 'libsvm', 'torch', 'numba'} & set(sys.modules)"
     )

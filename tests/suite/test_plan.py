@@ -99,4 +99,4 @@ def test_stored_batches_are_kept(tmp_path):
         "7-16",
         "17-18",
     ]
-    assert plan(configurations=2).split_count("table1", "usps") == 3
+    assert plan(configurations=2).batches("table1", "usps", "OSNN") == ["0-2"]

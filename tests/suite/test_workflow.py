@@ -96,11 +96,11 @@ def test_a_researchers_run(suite, server):
     assert written() == before
     assert "strict: data set senseveh" in snakemake(succeeds=False, strict=True, **config)
 
-    assert {job[-3:] for job in scheduled(**config | {"configurations": 3})} == {"2-2"}
     assert len(scheduled(seed=1, **config)) == 2
     with open("baselines/centroid.py", "a") as source:
         source.write("# edited\n")
-    assert [job.split("/")[2][:3] for job in scheduled(**config)] == ["A_B"]
+    jobs = [job.split("/")[2:] for job in sorted(scheduled(**config | {"configurations": 3}))]
+    assert [method[:3] + batch for method, batch in jobs] == ["A_B0-1", "A_B2-2", "EUL2-2"]
     with open("my data.csv", "a") as data:
         data.write("0.2,0.2,0\n")
     assert len(scheduled(**config)) == 2

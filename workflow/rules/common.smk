@@ -28,8 +28,8 @@ plan = stop_on_config_error(
 )()
 RUN, WORK = plan.folder, plan.work
 DATA = f"{WORK}/data/{{dataset}}.npz"
-VISIBLE = f"{WORK}/splits/{{experiment}}/{{dataset}}.npz"
-TRUTH = f"{WORK}/truth/{{experiment}}/{{dataset}}.npz"
+VISIBLE = f"{WORK}/splits/{{experiment}}/{{dataset}}/{{batch}}.npz"
+TRUTH = f"{WORK}/truth/{{experiment}}/{{dataset}}/{{batch}}.npz"
 SPLITS = f"{WORK}/export/{{experiment}}/{{dataset}}/{{configuration}}"
 
 
@@ -65,8 +65,10 @@ def score_files(experiments):
 def score_inputs(wildcards):
     if cell(wildcards)[1] not in plan.available:
         return {}
-    files = {"data": DATA, "splits": VISIBLE, "truth": TRUTH}
+    batches = plan.split_batches(*cell(wildcards))
     return {
-        **{key: pattern.format(**wildcards) for key, pattern in files.items()},
+        "data": DATA.format(**wildcards),
+        "splits": [VISIBLE.format(batch=batch, **wildcards) for batch in batches],
+        "truth": [TRUTH.format(batch=batch, **wildcards) for batch in batches],
         "fits": sum(plan.predictions(*cell(wildcards)).values(), []),
     }

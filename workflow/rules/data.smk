@@ -21,7 +21,6 @@ rule split:
         truth=TRUTH,
     params:
         protocol=lambda wildcards: canonical(plan.protocol(*cell(wildcards))),
-        configurations=lambda wildcards: plan.split_count(*cell(wildcards)),
     threads: 1
     resources:
         mem_mb=1000,

@@ -1,12 +1,8 @@
-# A split file grows with the number of configurations while its old entries stay the same, so
-# it is "ancient" here: the protocol in params decides whether a job is out of date.
-
-
 rule fit:
     input:
         data=DATA,
-        splits=ancient(VISIBLE),
-        truth=ancient(TRUTH),
+        splits=VISIBLE,
+        truth=TRUTH,
     output:
         f"{WORK}/fits/{{experiment}}/{{dataset}}/{{method}}/{{batch}}.npz",
     log:
@@ -24,7 +20,7 @@ rule fit:
 rule export:
     input:
         data=DATA,
-        splits=ancient(VISIBLE),
+        splits=VISIBLE.replace("{batch}", "{configuration}-{configuration}"),
     output:
         directory(SPLITS),
     params:

@@ -8,7 +8,7 @@ run_batch(
     snakemake.wildcards.batch,
     dict(snakemake.input.items()),
     snakemake.output[0],
-    root=str(Path(snakemake.scriptdir).parents[1]),
+    root=str(Path(snakemake.scriptdir).resolve().parents[1]),
     log=snakemake.log[0],
     threads=snakemake.threads,
 )

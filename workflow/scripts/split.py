@@ -6,7 +6,7 @@ from eulac.benchmark.trials import write_splits
 try:
     write_splits(
         json.loads(snakemake.params.protocol),
-        snakemake.params.configurations,
+        snakemake.wildcards.batch,
         snakemake.input[0],
         snakemake.output.visible,
         snakemake.output.truth,

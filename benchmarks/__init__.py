@@ -1,0 +1,1 @@
+"""Speed, memory and accuracy at scale. Run ``python -m benchmarks``."""

@@ -1,0 +1,20 @@
+# The versions behind the published results. From this folder:
+#   micromamba create -f environment.yml && micromamba activate eulac
+name: eulac
+channels: [conda-forge]
+dependencies:
+  - python=3.11
+  - cxx-compiler  # libsvm-official builds from source
+  - pip
+  - pip:
+      - libsvm-official==3.37.0
+      - lightgbm==4.7.0
+      - matplotlib==3.11.2
+      - numba==0.68.1
+      - numpy==2.4.6
+      - pandas==3.1.2
+      - scikit-learn==1.9.1
+      - scipy==1.17.1
+      - snakemake==9.27.2
+      # - torch==2.13.0  # for NRPR and the deep experiments
+      - -e .[benchmark,test]
