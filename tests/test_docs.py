@@ -1,0 +1,70 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+import runpy
+import shlex
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from eulac.benchmark.config import resolve
+from eulac.cli import main
+from tests.cli.test_commands import files  # noqa: F401 (a fixture)
+from tests.problems import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)
+
+
+def pages_with(language, text=""):
+    chosen = [
+        page for page in PAGES if text in "".join(blocks(page, language)) and blocks(page, language)
+    ]
+    return pytest.mark.parametrize("page", chosen, ids=lambda page: page.name)
+
+
+@pages_with("python")
+def test_python_examples(page):
+    if page.name == "deep.md":
+        pytest.importorskip("torch")
+    code = "\n".join(blocks(page, "python"))
+    if "class Centroid" in code:
+        assert blocks(page, "python")[0] in (ROOT / "examples/centroid.py").read_text()
+    exec(code, {})
+
+
+@pages_with("sh", "eulac fit")
+def test_command_examples(page):
+    commands = re.findall(r"^eulac ((?:fit|predict) .*)", "".join(blocks(page, "sh")), re.M)
+    assert [main(shlex.split(command)) for command in commands] == [0, 0]
+
+
+@pages_with("yaml")
+def test_config_examples(page):
+    raw = yaml.safe_load((ROOT / "config.yaml").read_text())
+    for block in blocks(page, "yaml"):
+        section, entry = "datasets" if "path" in block else "methods", yaml.safe_load(block)
+        raw[section] |= entry
+        assert set(entry) < set(resolve(raw, ROOT / "workflow/config.schema.yaml")[section])
+
+
+def test_example_scripts(capsys, tmp_path):
+    runpy.run_path(str(ROOT / "examples/image_embeddings.py"))
+    assert float(re.search(r"Macro-F1: (\S+)", capsys.readouterr().out)[1]) > 0.85
+    command = [sys.executable, "-m", "examples.decision_regions", tmp_path / "regions.png"]
+    assert subprocess.run(command, cwd=ROOT).returncode == 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
