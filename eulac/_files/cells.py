@@ -10,12 +10,14 @@ GROUPED = r"[+-]?[1-9]\d{0,2}(?:MARK\d{3})+"  # 1,234 or 1.234.567
 
 
 def _text(column: pd.Series) -> pd.Series:
-    return column.astype(object).where(column.notna(), "").astype(str).str.strip()
+    return (
+        column.astype(object).where(column.notna(), "").astype(str).str.strip().str.normalize("NFC")
+    )
 
 
 def _present(column: pd.Series) -> pd.Series:
     text = _text(column)
-    return text[~text.str.casefold().isin(MISSING)].str.replace("−", "-")
+    return text[~text.str.casefold().isin(MISSING)].str.normalize("NFKC").str.replace("−", "-")
 
 
 def _where(source: str, column: pd.Series, row: object) -> str:
@@ -76,5 +78,7 @@ def labels(column: pd.Series) -> np.ndarray:
 
 
 def categories(column: pd.Series) -> np.ndarray:
-    """As ``labels``, but whatever the letter case and however a missing cell is spelled."""
-    return np.array(["" if c in MISSING else c for c in map(fold, labels(column))], dtype=object)
+    """As ``labels``, but whatever the case, a final full stop or a missing cell's spelling."""
+    return np.array(
+        ["" if c in MISSING else c.rstrip(".") for c in map(fold, labels(column))], dtype=object
+    )

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -14,7 +15,7 @@ LINES_INSPECTED = 50
 
 def fold(name: object) -> str:
     """The form in which column names and categories are compared."""
-    return " ".join(str(name).split()).casefold()
+    return " ".join(unicodedata.normalize("NFKC", str(name)).split()).casefold()
 
 
 def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:

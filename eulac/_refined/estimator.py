@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import reduce
 from typing import Any, ClassVar
 
 import numpy as np
@@ -114,12 +115,12 @@ class RefinedEULAC(KernelClassifier):
 
         if count is not None:
             # Start from the pilot's scores, which are out of sample on every row.
-            start = _blended(_functions(members, weights, targets), X)
-            start[pilot] = scores
+            on_pilot, scores = scores, _blended(_functions(members, weights, targets), X)
+            scores[pilot] = on_pilot
             members = [self._streamed(members[weights.argmax()], X, codes, count, rng)]
             labeller, weights = replace(labeller, codes=codes), np.ones(1)
             for round_ in range(STREAMED_ROUNDS):
-                scores = members[0].ridge.held_out(targets) if round_ else start
+                scores = members[0].ridge.held_out(targets) if round_ else scores
                 labeller.update(scores)
                 targets = labeller.targets(scores)
 
@@ -193,4 +194,4 @@ def _functions(
 
 
 def _blended(functions: list[tuple[View, Expansion]], X: Rows) -> np.ndarray:
-    return np.sum([function.evaluate(Viewed(X, view))[0] for view, function in functions], axis=0)
+    return reduce(np.add, (function.evaluate(Viewed(X, view))[0] for view, function in functions))

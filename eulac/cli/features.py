@@ -54,14 +54,14 @@ class Features:
                 features.numeric.append(name)
                 numbers.append(np.concatenate(values))
                 continue
-            counts = pd.Series(
-                np.concatenate([cells.categories(p) for p, _ in parts])
-            ).value_counts()
+            texts = [cells.categories(part) for part, _ in parts]
+            counts = pd.Series(np.concatenate(texts)).value_counts()
             if name not in categorical and len(counts) > max(10, 0.3 * counts.sum()):
                 raise ValueError(
                     f"column {name!r} has {len(counts)} different texts, so it seems to identify "
                     f"rows. Leave it out with --ignore, or keep it with --categorical."
                 )
+            _warn_if_one_sided(name, *texts)
             features.categories[name] = sorted(counts.index[:MOST_CATEGORIES])
         if not features.names:
             raise ValueError(f"{inputs[0].source} has no column to use as a feature.")
@@ -114,5 +114,16 @@ def _warn_if_row_number(name: str, values: np.ndarray) -> None:
     ):
         warnings.warn(
             f"Column {name!r} seems to identify rows. If so, leave it out with --ignore.",
+            stacklevel=1,
+        )
+
+
+def _warn_if_one_sided(name: str, labelled: np.ndarray, unlabelled: np.ndarray) -> None:
+    """Another spelling in the second file would make all its rows look new."""
+    counts = pd.Series(labelled[~np.isin(labelled, list(set(unlabelled)))]).value_counts()
+    if len(counts) and counts.iloc[0] / len(labelled) * len(unlabelled) > 10:
+        warnings.warn(
+            f"In column {name!r}, no unlabelled row has {counts.index[0]!r}; is it spelled "
+            "differently there?",
             stacklevel=1,
         )

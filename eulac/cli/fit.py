@@ -3,6 +3,7 @@
 import sys
 import warnings
 from argparse import Namespace
+from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -41,6 +42,8 @@ def _labels(data: Input, column: str, keep_case: bool) -> np.ndarray:
             )
     if len(set(labels)) > max(20, len(labels) // 2):
         raise ValueError(f"column {column!r} has a different value in most rows; is it the label?")
+    if single := [label for label, count in Counter(labels).items() if count == 1]:
+        warnings.warn(f"Only one row has the label {single[0]!r}; is it misspelled?", stacklevel=1)
     return labels
 
 
@@ -57,6 +60,12 @@ def _read(options: Namespace) -> tuple[list[Input], np.ndarray, Features]:
     # A column with no name is the row number that pandas and R write.
     columns = [name for name in frame.columns if name not in (label, "", *ignored)]
     inputs = [labelled, read_input(options.unlabelled, columns)]
+    for name in columns:
+        if fold(name) not in map(fold, inputs[1].frame.columns):
+            raise ValueError(
+                f"{inputs[1].source} has no column {name!r}. If it is no feature, leave it out with "
+                "--ignore."
+            )
     labels = _labels(labelled, label, options.keep_case)
     return inputs, labels, Features.learn(inputs, columns, categorical, options.decimal)
 

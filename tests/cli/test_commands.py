@@ -65,6 +65,7 @@ def test_fit_and_predict(method, capsys):
         lambda text: "Survey, 2024\n\n" + text.replace("\n", "\n,,,\n", 3),
         lambda text: text.replace("width", " WIDTH ").replace("north", "North", 9),
         lambda text: text.replace("\n", ",\n"),
+        lambda text: text.replace("north", "ｎｏｒｔｈ", 3).replace("south", "south.", 3),
     ],
 )
 def test_files_as_people_save_them(change):
@@ -74,6 +75,16 @@ def test_files_as_people_save_them(change):
         edit(name, change)
     assert main(FIT) == 0
     assert predicted()[["prediction", "novelty"]].equals(clean)
+
+
+def test_suspicious_spellings_are_pointed_out(capsys):
+    edit("labelled.csv", lambda text: text.replace("north", "N").replace("ant", "anr", 1))
+    edit("labelled.csv", lambda text: text.replace("cat", "cafe\u0301", 9).replace("cat", "café"))
+    assert main(FIT) == 0
+    out = capsys.readouterr().out
+    assert "no unlabelled row has 'n'" in out
+    assert "Only one row has the label 'anr'" in out
+    assert out.count("\ncaf") == 1
 
 
 def test_parquet_equals_csv():
