@@ -18,15 +18,16 @@ methods:
     estimator: eulac.EULAC
     params: {theta: &km {estimator: eulac.theta.KM, params: {variant: km1, "on": scores}}}
 
-  PAC-iForest (estimated share): {estimator: baselines.PACIForest, tables: [extended]}
+  PAC-iForest (estimated share): {estimator: baselines.PACIForest, tables: [extended], samples: 3}
   LACForest: {estimator: baselines.LACForest, tables: [extended]}
   TwoStage: {estimator: baselines.TwoStage, tables: [extended]}
   NRPR:
     estimator: eulac.deep.DeepEULAC
     params: {network: mlp, loss: gce, correction: nrpr, epochs: 60, learning_rate: 0.004, device: cpu}
     tables: [extended]
+    samples: 2
   Refined EULAC: {estimator: eulac.RefinedEULAC, tables: [extended]}
-  Ceiling: {estimator: baselines.Ceiling, given: [labels], tables: [extended]}
+  Ceiling: {estimator: baselines.Ceiling, given: [labels], tables: [extended], samples: 3}
 
   # The rest are in no table, and run only where an experiment names them.
   EULAC (prior shift): {estimator: eulac.EULAC, params: {prior_shift: true}, tables: []}
@@ -117,6 +118,7 @@ experiments:
     show: bars
     datasets: [usps, segment, shuttle, letter]
     methods: [Refined EULAC, One round, Hard labels, No learned metric, One view, Refined EULAC (true θ)]
+    configurations: 6
     samples: 1
 
   # These run on request, as in `snakemake --cores 2 deep`. The sizes are the authors'.

@@ -49,6 +49,7 @@ properties:
           type: array
           items: {enum: [table1, extended]}
           default: [table1, extended]
+        samples: {description: An upper limit for a costly method., type: integer, minimum: 1}
         threads: {description: Threads per fit., type: integer, minimum: 1, default: 1}
         timeout: {description: Seconds per fit., type: number, exclusiveMinimum: 0, default: 600}
         memory_mb: {description: Memory per fit., type: integer, minimum: 1, default: 4000}

@@ -89,13 +89,17 @@ class Plan:
         """An experiment's own ``configurations`` and ``samples`` are upper limits."""
         return min(self.config[key], self.config["experiments"][experiment].get(key, math.inf))
 
+    def samples(self, experiment: str, method: str) -> int:
+        limit = self.config["methods"][method].get("samples", math.inf)
+        return min(self.count(experiment, "samples"), limit)
+
     def _batches(self, experiment: str, dataset: str, method: str) -> list[str]:
         """Ranges of configurations. Those on disk stay, so that one more refits nothing."""
         total, entry = (
             self.count(experiment, "configurations"),
             self.config["experiments"][experiment],
         )
-        fits = self.count(experiment, "samples") * math.prod(map(len, entry["vary"].values()))
+        fits = self.samples(experiment, method) * math.prod(map(len, entry["vary"].values()))
         # A method that declares several threads is heavy enough for a job per configuration.
         own = self.config["methods"][method]
         size = 1 if own["external"] or own["threads"] > 1 else max(1, FITS_PER_JOB // fits)
@@ -166,7 +170,10 @@ class Plan:
                 "name": method,
                 "method": {**self.config["methods"][method], "tables": None},
                 "source": self.method_source(method),
-                "protocol": self.protocol(experiment, dataset),
+                "protocol": {
+                    **self.protocol(experiment, dataset),
+                    "samples": self.samples(experiment, method),
+                },
             }
         )
 
@@ -178,6 +185,9 @@ class Plan:
                 "configurations": self.count(experiment, "configurations"),
                 "available": dataset in self.available,
                 "fits": self.predictions(experiment, dataset),
+                "samples": {
+                    m: self.samples(experiment, m) for m in self.own_methods(experiment, dataset)
+                },
                 "source": self.source("eulac.benchmark.scoring"),
             }
         )

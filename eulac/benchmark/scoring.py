@@ -80,7 +80,10 @@ def _risks(
 def score(job: dict, files: dict, output: str) -> None:
     """``job["fits"]`` lists each method with the files, or the folders, of its predictions."""
     protocol = job["protocol"]
-    trials = list(list_trials(protocol, range(job["configurations"])))
+    trials = {
+        method: list(list_trials({**protocol, "samples": samples}, range(job["configurations"])))
+        for method, samples in job["samples"].items()
+    }
     rows = [
         {
             "experiment": job["experiment"],
@@ -91,7 +94,7 @@ def score(job: dict, files: dict, output: str) -> None:
             **{f"set_{key}": value for key, value in trial.setting.items()},
         }
         for method in job["fits"]
-        for trial in trials
+        for trial in trials[method]
     ]
     if job["available"]:
         results = list(_results(job, files, trials))
@@ -101,16 +104,16 @@ def score(job: dict, files: dict, output: str) -> None:
     write_trials(pd.DataFrame([a | b for a, b in zip(rows, results, strict=True)]), output)
 
 
-def _results(job: dict, files: dict, trials: list[Trial]) -> Iterator[dict]:
+def _results(job: dict, files: dict, trials: dict[str, list[Trial]]) -> Iterator[dict]:
     visible, truth = (
         {key: array for path in files[kind] for key, array in np.load(path).items()}
         for kind in ("splits", "truth")
     )
     posterior = np.load(files["data"]).get("posterior")
-    for paths in job["fits"].values():
+    for method, paths in job["fits"].items():
         folders = [Path(path) for path in paths if Path(path).is_dir()]
         stored = {} if folders else dict(_stored_outcomes(paths))
-        for trial in trials:
+        for trial in trials[method]:
             y, y_test = visible[f"{trial.split}/y"], truth[f"{trial.split}/test"]
             if folders:
                 path = folders[trial.configuration] / f"{trial.name}.predictions.csv"

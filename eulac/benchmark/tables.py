@@ -63,6 +63,11 @@ def comparison(trials: pd.DataFrame, view: dict) -> tuple[pd.DataFrame, Table]:
         caption += (
             f" {reference} is significantly better (•) or worse (◦): paired t-test at {LEVEL}."
         )
+    tried = trials.groupby(["method", "dataset"]).size().groupby("method").max()
+    notes += [
+        f"{name} is run on {count} of the {tried.max()} trials."
+        for name, count in tried[tried < tried.max()].items()
+    ]
     notes += [f"{name}: {view['notes'][name]}" for name in view["datasets"] if view["notes"][name]]
     return summary, Table(
         caption, ["Data set", *names], body, footer, notes + failure_notes(trials)

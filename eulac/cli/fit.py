@@ -63,8 +63,8 @@ def _read(options: Namespace) -> tuple[list[Input], np.ndarray, Features]:
     for name in columns:
         if fold(name) not in map(fold, inputs[1].frame.columns):
             raise ValueError(
-                f"{inputs[1].source} has no column {name!r}. If it is no feature, leave it out with "
-                "--ignore."
+                f"{inputs[1].source} has no column {name!r}. If it is no feature, leave it out "
+                "with --ignore."
             )
     labels = _labels(labelled, label, options.keep_case)
     return inputs, labels, Features.learn(inputs, columns, categorical, options.decimal)

@@ -87,6 +87,13 @@ def test_an_edit_changes_only_the_methods_that_use_the_file(tmp_path, file, refi
     assert {name for name, job in jobs().items() if job != before[name]} == refitted
 
 
+def test_a_method_may_run_on_fewer_samples():
+    limited = plan(methods={"OSNN": {"samples": 4}})
+    assert [limited.samples("table1", name) for name in ("OSNN", "EVM")] == [4, 10]
+    assert limited.samples("prior_shift", "OSNN") == 1
+    assert limited.fit_job("table1", "usps", "EVM") == plan().fit_job("table1", "usps", "EVM")
+
+
 def test_stored_batches_are_kept(tmp_path):
     folder = tmp_path / "results/run/work/fits/table1/usps/OSNN"
     folder.mkdir(parents=True)
