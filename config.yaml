@@ -269,6 +269,7 @@ datasets:
 
   letter:
     tables: [extended]
+    samples: 5
     label_column: 0
     files:
       - name: letter/letter-recognition.data
@@ -279,6 +280,7 @@ datasets:
 
   fashion-mnist:
     tables: [extended]
+    samples: 2
     format: idx
     files:
       - name: fashion-mnist/train-images-idx3-ubyte.gz

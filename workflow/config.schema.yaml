@@ -90,6 +90,7 @@ properties:
           minItems: 2
           items: {type: array, items: {type: number}}
         tables: *tables
+        samples: {description: An upper limit for a costly data set., type: integer, minimum: 1}
         note: {description: A footnote for the tables., type: string}
 
   experiments:

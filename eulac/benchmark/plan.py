@@ -89,9 +89,12 @@ class Plan:
         """An experiment's own ``configurations`` and ``samples`` are upper limits."""
         return min(self.config[key], self.config["experiments"][experiment].get(key, math.inf))
 
-    def samples(self, experiment: str, method: str) -> int:
-        limit = self.config["methods"][method].get("samples", math.inf)
-        return min(self.count(experiment, "samples"), limit)
+    def samples(self, experiment: str, dataset: str, method: str | None = None) -> int:
+        """A data set and a method may set lower limits still."""
+        entries = self.config["datasets"][dataset], self.config["methods"].get(method, {})
+        return min(
+            self.count(experiment, "samples"), *(e.get("samples", math.inf) for e in entries)
+        )
 
     def _batches(self, experiment: str, dataset: str, method: str) -> list[str]:
         """Ranges of configurations. Those on disk stay, so that one more refits nothing."""
@@ -99,7 +102,9 @@ class Plan:
             self.count(experiment, "configurations"),
             self.config["experiments"][experiment],
         )
-        fits = self.samples(experiment, method) * math.prod(map(len, entry["vary"].values()))
+        fits = self.samples(experiment, dataset, method) * math.prod(
+            map(len, entry["vary"].values())
+        )
         # A method that declares several threads is heavy enough for a job per configuration.
         own = self.config["methods"][method]
         size = 1 if own["external"] or own["threads"] > 1 else max(1, FITS_PER_JOB // fits)
@@ -145,14 +150,14 @@ class Plan:
             {key: value for key, value in file.items() if key not in ("urls", "unverified")}
             for file in entry["files"]
         ]
-        return canonical({**entry, "files": files, "note": None, "tables": None})
+        return canonical({**entry, "files": files, "note": None, "tables": None, "samples": None})
 
     def protocol(self, experiment: str, dataset: str) -> dict:
         entry = self.config["experiments"][experiment]
         return {
             "dataset": dataset,
             "seed": self.config["seed"],
-            "samples": self.count(experiment, "samples"),
+            "samples": self.samples(experiment, dataset),
             "sizes": {**self.config["sizes"], **entry["sizes"]},
             "known": entry.get("known"),
             "scale": entry["scale"],
@@ -172,7 +177,7 @@ class Plan:
                 "source": self.method_source(method),
                 "protocol": {
                     **self.protocol(experiment, dataset),
-                    "samples": self.samples(experiment, method),
+                    "samples": self.samples(experiment, dataset, method),
                 },
             }
         )
@@ -186,7 +191,8 @@ class Plan:
                 "available": dataset in self.available,
                 "fits": self.predictions(experiment, dataset),
                 "samples": {
-                    m: self.samples(experiment, m) for m in self.own_methods(experiment, dataset)
+                    m: self.samples(experiment, dataset, m)
+                    for m in self.own_methods(experiment, dataset)
                 },
                 "source": self.source("eulac.benchmark.scoring"),
             }

@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+import warnings
 from collections import Counter
 from concurrent.futures import wait
 from contextlib import suppress
@@ -50,11 +51,11 @@ class Supervisor:
             return outcome
         finally:
             if outcome:
-                self.stop()
+                self.stop(kill=True)
 
-    def stop(self) -> None:
+    def stop(self, kill: bool = False) -> None:
         if self._pool is not None:
-            self._pool.shutdown(kill_workers=True)
+            self._pool.shutdown(kill_workers=kill)
         self._pool = None
 
 
@@ -84,6 +85,8 @@ def run_batch(
     X, visible = np.load(files["data"])["X"], np.load(files["splits"])
     shared_folder = str(Path(files["data"]).parents[1] / "shared")
     supervisor, records, arrays, timeouts = Supervisor(method, root, log, threads), {}, {}, 0
+    # The pool replaces a worker whose memory has grown, which is harmless here.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs")
     try:
         for trial in list_trials(protocol, batch_range(batch)):
             train, y, test = trial_rows(X, visible, trial)
@@ -99,8 +102,10 @@ def run_batch(
             timeouts = timeouts + 1 if record["status"] == "timeout" else 0
             records[trial.name] = record
             arrays.update({f"{trial.name}/{key}": value for key, value in found.items()})
-    finally:
-        supervisor.stop()
+    except BaseException:
+        supervisor.stop(kill=True)
+        raise
+    supervisor.stop()
     save_arrays(output, {"records": json.dumps(records), **arrays})
     statuses = Counter(record["status"] for record in records.values())
     print(

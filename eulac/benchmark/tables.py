@@ -63,11 +63,10 @@ def comparison(trials: pd.DataFrame, view: dict) -> tuple[pd.DataFrame, Table]:
         caption += (
             f" {reference} is significantly better (•) or worse (◦): paired t-test at {LEVEL}."
         )
-    tried = trials.groupby(["method", "dataset"]).size().groupby("method").max()
-    notes += [
-        f"{name} is run on {count} of the {tried.max()} trials."
-        for name, count in tried[tried < tried.max()].items()
-    ]
+    tried = trials.groupby(["method", "dataset"]).size()
+    most = pd.concat([tried.groupby(level).max() for level in ("method", "dataset")])
+    if fewer := [f"{name} {count}" for name, count in most[most < tried.max()].items()]:
+        notes.append(f"Trials per cell: {tried.max()}, but at most: {', '.join(fewer)}.")
     notes += [f"{name}: {view['notes'][name]}" for name in view["datasets"] if view["notes"][name]]
     return summary, Table(
         caption, ["Data set", *names], body, footer, notes + failure_notes(trials)

@@ -43,6 +43,7 @@ def time(trials: pd.DataFrame, view: dict) -> Drawing:
         )
         axes.plot(row.seconds, row.mean, label=row.method, **style)
     axes.set(xlabel="Seconds per trial", ylabel="Accuracy (%)")
+    figure.set_figwidth(7)
     if axes.lines:
         axes.set_xscale("log")
         plain_log_axis(axes.xaxis, decades(*axes.get_xlim()))

@@ -80,7 +80,7 @@ def theta_estimation(trials: pd.DataFrame, view: dict) -> Drawing:
         for axes, points, truth in (above, numbers, [0, 1]), (below, errors, [0, 0]):
             axes.plot([0, 1], truth, color="black", linestyle=":", label="Truth")
             _lines(axes, points[points["dataset"] == dataset], view, "set_theta_true")
-        above.set(title=dataset, ylabel="Estimated θ")
+        above.set(title=dataset, ylabel="Estimated θ", ylim=(0, 1.03))
         below.set(ylabel="Estimated - true θ (detail)", ylim=(-0.1, 0.1))
     shared_legend(figure)
     return figure, numbers.assign(error=errors["mean"])

@@ -53,7 +53,7 @@ def convergence(trials: pd.DataFrame, view: dict) -> Drawing:
             plain_log_axis(axes.xaxis, sizes[::2])
     bound.axline((0, 0), slope=1, color="black", linestyle=":", label="Theorem 2's bound")
     bias.axhline(0, color="black", lw=0.8)
-    rate.set(ylabel="LAC risk above the best within the bound")
+    rate.set(ylabel="LAC risk above the best")
     bound.set(xlabel="√(2 × LAC risk above Bayes)", ylabel="Error rate above Bayes")
     bound.set_ylim(0, bound.get_xlim()[1])
     bias.set(ylabel="Estimated - true LAC risk")
