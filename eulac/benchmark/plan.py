@@ -39,12 +39,20 @@ class Plan:
         only = self.config["only_methods"]
         return [name for name in self._members(experiment, "methods") if not only or name in only]
 
-    def datasets(self, experiment: str) -> list[str]:
+    def _selected(self, experiment: str) -> list[str]:
         """Data sets named in ``only_datasets`` also join the tables that they are not in."""
         usual, only = self._members(experiment, "datasets"), self.config["only_datasets"]
         if only and not self.config["experiments"][experiment]["datasets"]:
             usual = list(self.config["datasets"])
         return [name for name in usual if not only or name in only]
+
+    def datasets(self, experiment: str) -> list[str]:
+        """An experiment that is asked for, but has none of ``only_datasets``, runs on those."""
+        generated = self.config["experiments"][experiment]["show"] == "convergence"
+        instead = (
+            self._members(experiment, "datasets") if generated else self.config["only_datasets"]
+        )
+        return self._selected(experiment) or instead
 
     def base(self, experiment: str) -> str | None:
         """The experiment whose fits this one reuses."""
@@ -63,7 +71,7 @@ class Plan:
             name
             for name, entry in self.config["experiments"].items()
             if self.methods(name)
-            and self.datasets(name)
+            and self._selected(name)
             and (not entry["on_request"] or Path(self.work, "scores", name).exists())
         ]
         if not chosen:

@@ -63,6 +63,8 @@ def test_who_is_in_which_experiment():
     assert "EULAC" not in default.own_methods("table_extended", "usps")
     assert "deep" not in default.experiments()
     assert plan(only_datasets="letter").datasets("table1") == ["letter"]
+    assert "prior_shift" not in plan(only_datasets="segment").experiments()
+    assert plan(only_datasets="segment").datasets("prior_shift") == ["segment"]
     joined = {name for name in added.experiments() if "Mine" in added.methods(name)}
     assert joined == {"table1", "table_extended", "unlabelled_size", "prior_shift"}
 
