@@ -48,7 +48,7 @@ class TwoStage(AugmentedClassifier):
         held = [np.flatnonzero(folds == fold) for fold in np.unique(folds)]
         settings = {
             "objective": "binary",
-            "feature_fraction": min(0.7, 2 / np.sqrt(X.shape[1])),
+            "feature_fraction": min(1, 2 / np.sqrt(X.shape[1])),
             "min_data_in_leaf": 5,
             "lambda_l2": 5,
             "max_bin": 63 if X.shape[1] < 100 else 15,

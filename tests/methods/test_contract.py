@@ -30,7 +30,8 @@ def fitted(method, X=X, y=Y, **params):
 @each(METHODS)
 def test_learns_an_easy_problem_with_string_labels(method):
     names = np.array(["a", "b", "c", "?"])
-    model = fitted(method, y=names[Y], unlabelled="?", augmented_label="?")
+    X, y, _, _ = blobs(labelled=300)  # isolation trees see a fifth of a class
+    model = fitted(method, X, names[y], unlabelled="?", augmented_label="?")
     assert model.classes_.tolist() == names.tolist()
     assert np.mean((model.predict(TEST) == names[TRUTH])[TRUTH >= 0]) > 0.8
     assert roc_auc_score(TRUTH < 0, model.novelty_score(TEST)) > 0.9
