@@ -18,18 +18,19 @@ methods:
     estimator: eulac.EULAC
     params: {theta: &km {estimator: eulac.theta.KM, params: {variant: km1, "on": scores}}}
 
-  PAC-iForest (estimated share): {estimator: baselines.PACIForest, tables: [extended], samples: 3}
+  PAC-iForest (estimated share): {estimator: baselines.PACIForest, tables: [extended]}
   LACForest: {estimator: baselines.LACForest, tables: [extended]}
   TwoStage: {estimator: baselines.TwoStage, tables: [extended]}
   NRPR:
     estimator: eulac.deep.DeepEULAC
     params: {network: mlp, loss: gce, correction: nrpr, epochs: 60, learning_rate: 0.004, device: cpu}
     tables: [extended]
-    samples: 2
+    samples: 3
   Refined EULAC: {estimator: eulac.RefinedEULAC, tables: [extended]}
-  Ceiling: {estimator: baselines.Ceiling, given: [labels], tables: [extended], samples: 3}
+  Ceiling: {estimator: baselines.Ceiling, given: [labels], tables: [extended]}
 
   # The rest are in no table, and run only where an experiment names them.
+  EULAC (BBE): {estimator: eulac.EULAC, tables: []}
   EULAC (prior shift): {estimator: eulac.EULAC, params: {prior_shift: true}, tables: []}
   Refined EULAC (prior shift): {estimator: eulac.RefinedEULAC, params: {prior_shift: true}, tables: []}
   KM1 on features: {estimator: eulac.theta.KM, params: {variant: km1, "on": features}, tables: []}
@@ -97,7 +98,7 @@ experiments:
     show: curves
     datasets: [usps, pendigits, landset, optdigits]
     table: table1
-    methods: [EULAC (prior shift), Refined EULAC, Refined EULAC (prior shift)]
+    methods: [EULAC (BBE), EULAC (prior shift), Refined EULAC, Refined EULAC (prior shift)]
     configurations: 6
     samples: 1
     vary: {shift: [1, 2, 4, 8]}
@@ -269,7 +270,6 @@ datasets:
 
   letter:
     tables: [extended]
-    samples: 5
     label_column: 0
     files:
       - name: letter/letter-recognition.data
@@ -280,7 +280,6 @@ datasets:
 
   fashion-mnist:
     tables: [extended]
-    samples: 2
     format: idx
     files:
       - name: fashion-mnist/train-images-idx3-ubyte.gz

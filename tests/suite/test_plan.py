@@ -90,10 +90,10 @@ def test_an_edit_changes_only_the_methods_that_use_the_file(tmp_path, file, refi
 
 
 def test_a_method_may_run_on_fewer_samples():
-    limited = plan(methods={"OSNN": {"samples": 4}})
+    limited = plan(methods={"OSNN": {"samples": 4}}, datasets={"letter": {"samples": 2}})
     assert [limited.samples("table1", "usps", name) for name in ("OSNN", "EVM")] == [4, 10]
     assert limited.samples("prior_shift", "usps", "OSNN") == 1
-    assert limited.samples("table_extended", "fashion-mnist", "OSNN") == 2
+    assert limited.samples("table_extended", "letter", "OSNN") == 2
     assert limited.fit_job("table1", "usps", "EVM") == plan().fit_job("table1", "usps", "EVM")
 
 

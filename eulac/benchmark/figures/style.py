@@ -27,6 +27,7 @@ SETTINGS: dict[Any, Any] = {
 # Okabe and Ito's colours, then Tol's. Markers differ too, for grey print.
 LOOKS = {
     "EULAC": ("#0072B2", "o"),
+    "EULAC (BBE)": ("#332288", "d"),
     "Refined EULAC": ("#D55E00", "s"),
     "OVR-SVM": ("#999999", "v"),
     "W-SVM": ("#56B4E9", "^"),
@@ -57,7 +58,7 @@ def look(method: str) -> dict[str, Any]:
     """A method's colour and marker, by its name alone. "Name (variant)" is dashed and hollow."""
     family, number = method.partition(" (")[0], zlib.crc32(method.encode())
     spare = SPARE_COLOURS[number % len(SPARE_COLOURS)], SPARE_MARKERS[number % len(SPARE_MARKERS)]
-    colour, marker = LOOKS.get(family, spare)
+    colour, marker = LOOKS.get(method) or LOOKS.get(family, spare)
     variant = {"linestyle": "--", "markerfacecolor": "white"} if family != method else {}
     return {"color": colour, "marker": marker, "linestyle": "-", **variant}
 
