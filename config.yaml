@@ -1,4 +1,4 @@
-# The paper's protocol. docs/configuration.md describes every key.
+# The paper's protocol. docs/suite.md describes every key.
 
 name: run  # results go to results/<name>/
 seed: 0
@@ -25,7 +25,7 @@ methods:
     estimator: eulac.deep.DeepEULAC
     params: {network: mlp, loss: gce, correction: nrpr, epochs: 60, learning_rate: 0.004, device: cpu}
     tables: [extended]
-    samples: 3
+    samples: 2
   Refined EULAC: {estimator: eulac.RefinedEULAC, tables: [extended]}
   Ceiling: {estimator: baselines.Ceiling, given: [labels], tables: [extended]}
 

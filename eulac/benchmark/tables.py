@@ -52,7 +52,8 @@ def comparison(trials: pd.DataFrame, view: dict) -> tuple[pd.DataFrame, Table]:
     means, (names, notes) = complete_means(summary), _headings(view)
     averages = means.mean().reindex(view["methods"])
     footer = [[f"mean of {len(means)}", *(_spread(value, pd.NA) for value in averages)]]
-    caption = "Macro-F1 in per cent, mean ± standard deviation over trials."
+    tried = trials.groupby(["method", "dataset"]).size()
+    caption = f"Macro-F1 in per cent, mean ± standard deviation over {tried.max()} trial(s)."
     if reference in view["methods"]:
         outcomes = [summary["outcome"][summary["method"] == name] for name in view["methods"]]
         records = [
@@ -63,10 +64,9 @@ def comparison(trials: pd.DataFrame, view: dict) -> tuple[pd.DataFrame, Table]:
         caption += (
             f" {reference} is significantly better (•) or worse (◦): paired t-test at {LEVEL}."
         )
-    tried = trials.groupby(["method", "dataset"]).size()
     most = pd.concat([tried.groupby(level).max() for level in ("method", "dataset")])
     if fewer := [f"{name} {count}" for name, count in most[most < tried.max()].items()]:
-        notes.append(f"Trials per cell: {tried.max()}, but at most: {', '.join(fewer)}.")
+        notes.append(f"Fewer trials per cell: {', '.join(fewer)}.")
     notes += [f"{name}: {view['notes'][name]}" for name in view["datasets"] if view["notes"][name]]
     return summary, Table(
         caption, ["Data set", *names], body, footer, notes + failure_notes(trials)

@@ -97,6 +97,9 @@ CHECKS: dict[str, Callable[[str], str | None]] = {
 
 
 def _require_method(path: str) -> None:
+    if path.endswith(".py"):
+        module = ".".join(Path(path).with_suffix("").parts)
+        raise ValueError(f"name the class, not the file, as in {module}.YourClass.")
     try:
         factory = load(path)
     except (ImportError, AttributeError, ValueError) as error:

@@ -10,10 +10,11 @@ from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import MinMaxScaler, OneHotEncoder
 
 from .._files import cells
-from .._files.delimited import find_column, fold
+from .._files.delimited import find_column
 from .._files.libsvm import widened
 from .._rows import Rows
 from .inputs import Input
+from .suspicions import check_identifier, warn_if_one_sided, warn_if_out_of_range
 
 MOST_CATEGORIES = 100
 CATEGORY_WEIGHT = 0.3  # two categories then lie about as far apart as two typical scaled numbers
@@ -44,7 +45,7 @@ class Features:
             parts = [(_column(data, name), data.source) for data in inputs]
             if name not in categorical and cells.looks_numeric(parts[0][0]):
                 values = [cells.numbers(*part, decimal) for part in parts]
-                _warn_if_row_number(name, values[0])
+                check_identifier(name, *values)
                 if np.isnan(values[0]).all():
                     warnings.warn(
                         f"Column {name!r} is left out: the labelled rows have no value.",
@@ -61,7 +62,7 @@ class Features:
                     f"column {name!r} has {len(counts)} different texts, so it seems to identify "
                     f"rows. Leave it out with --ignore, or keep it with --categorical."
                 )
-            _warn_if_one_sided(name, *texts)
+            warn_if_one_sided(name, *texts)
             features.categories[name] = sorted(counts.index[:MOST_CATEGORIES])
         if not features.names:
             raise ValueError(f"{inputs[0].source} has no column to use as a feature.")
@@ -85,6 +86,8 @@ class Features:
             values = [
                 cells.numbers(_column(data, name), data.source, decimal) for name in self.numeric
             ]
+            for column in zip(self.numeric, values, *self.ranges, strict=True):
+                warn_if_out_of_range(*column)
             filled = SimpleImputer().fit([self.medians]).transform(np.column_stack(values))
             parts.append(MinMaxScaler().fit(self.ranges).transform(filled))
         if self.categories:
@@ -103,27 +106,3 @@ def _matrix(data: Input) -> Rows:
 
 def _column(data: Input, name: str) -> pd.Series:
     return data.frame[find_column(data.frame, name, data.source)]
-
-
-def _warn_if_row_number(name: str, values: np.ndarray) -> None:
-    distinct = len(np.unique(values)) == len(values) and (values == values.round()).all()
-    if (
-        distinct
-        and len(values) > 20
-        and (np.ptp(values) < 3 * len(values) or fold(name)[-2:] == "id")
-    ):
-        warnings.warn(
-            f"Column {name!r} seems to identify rows. If so, leave it out with --ignore.",
-            stacklevel=1,
-        )
-
-
-def _warn_if_one_sided(name: str, labelled: np.ndarray, unlabelled: np.ndarray) -> None:
-    """Another spelling in the second file would make all its rows look new."""
-    counts = pd.Series(labelled[~np.isin(labelled, list(set(unlabelled)))]).value_counts()
-    if len(counts) and counts.iloc[0] / len(labelled) * len(unlabelled) > 10:
-        warnings.warn(
-            f"In column {name!r}, no unlabelled row has {counts.index[0]!r}; is it spelled "
-            "differently there?",
-            stacklevel=1,
-        )

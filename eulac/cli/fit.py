@@ -52,7 +52,10 @@ def _read(options: Namespace) -> tuple[list[Input], np.ndarray, Features]:
     frame, source = labelled.frame, labelled.source
     if labelled.matrix is None and options.label is None:
         raise ValueError(f"name the class column of {source} with --label.")
-    label = str(find_column(frame, options.label if labelled.matrix is None else 0, source))
+    try:
+        label = str(find_column(frame, options.label if labelled.matrix is None else 0, source))
+    except ValueError as error:
+        raise ValueError(f"{error} The file with the labels goes first.") from None
     ignored, categorical = (
         [str(find_column(frame, name, source)) for name in names]
         for names in (options.ignore, options.categorical)
@@ -111,3 +114,4 @@ def run(options: Namespace) -> None:
         write_text(options.report, report(model, summary, X, y, predicted, inputs[1]))
     model_file.save(model, options.output)
     print(summary.text())
+    print("Wrote", " and ".join(str(path) for path in (options.output, options.report) if path))

@@ -16,6 +16,10 @@ MAPPED_ROWS, LISTED_ROWS, LISTED_COLUMNS = 1500, 25, 12
 COLOURS = ["#0072B2", "#009E73", "#E69F00", "#56B4E9", "#CC79A7", "#332288", "#999933", "#777777"]
 NEW_COLOUR = "#D55E00"
 SIZE = 640
+NOVELTY_SCALE = (
+    "Novelty runs from about -2 (surely known) to about 2 (surely new), and is larger still far "
+    "from all rows. The order among surely new rows means little."
+)
 
 
 def _mark(x: float, y: float, code: int, labelled: bool, title: str) -> str:
@@ -78,9 +82,12 @@ def report(
             "<h2>Map</h2><figure>",
             _map(X[shown], codes[shown], shown < known, titles, names),
             f"<figcaption>{len(shown)} rows placed by t-SNE: neighbours are alike, but long "
-            "distances mean little. Filled circles are labelled; hollow ones and crosses are "
-            "predictions. Point at a row for its line.</figcaption></figure>",
+            "distances mean little. One class may form several islands, such as one per value of "
+            "a text column. Filled circles are labelled; hollow ones and crosses are predictions. "
+            "Point at a row for its line.</figcaption></figure>",
             "<h2>The most novel rows</h2>",
-            Table("", ["Line", "Prediction", "Novelty", *frame.columns], most_novel).html(),
+            Table(
+                NOVELTY_SCALE, ["Line", "Prediction", "Novelty", *frame.columns], most_novel
+            ).html(),
         ],
     )

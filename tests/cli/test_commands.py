@@ -87,6 +87,27 @@ def test_suspicious_spellings_are_pointed_out(capsys):
     assert out.count("\ncaf") == 1
 
 
+def test_slips_that_make_known_rows_look_new_are_pointed_out(capsys):
+    assert main(FIT) == 0
+    predicted()
+    assert "Warning" not in "".join(capsys.readouterr())
+    table(TEST * [1000, 1]).to_csv("test.csv", index=False)
+    predicted()
+    assert "column 'width', 100% of the rows lie outside" in capsys.readouterr().err
+    edit("unlabelled.csv", lambda text: text.replace("north", "east", 20))
+    assert main(FIT) == 0
+    assert "no labelled row has 'east'" in capsys.readouterr().out
+
+
+def test_a_row_number_that_tells_the_files_apart_is_refused(capsys):
+    forgetful = [word for word in FIT if word not in ("--ignore", "id")]
+    assert main(forgetful) == 0
+    assert "'id' seems to identify rows" in capsys.readouterr().out
+    edit("unlabelled.csv", lambda text: text.replace("\n0", "\n1"))
+    assert main(forgetful) == 1
+    assert "'id' seems to number the rows" in capsys.readouterr().err
+
+
 def test_parquet_equals_csv():
     main(FIT)
     table(TEST).to_parquet("test.parquet")
@@ -112,6 +133,7 @@ def test_libsvm_files_may_lack_the_last_columns():
     ("name", "change", "cause"),
     [
         ("labelled.csv", lambda text: text.replace("kind", "class"), "no column 'kind'"),
+        ("labelled.csv", lambda text: text.replace("kind", ""), "labels goes first"),
         ("labelled.csv", lambda text: text.replace("ant", "augmented"), "--augmented-label"),
         ("labelled.csv", lambda text: text.replace("ant", "Ant", 1), "--keep-case"),
         ("labelled.csv", lambda text: text.replace("ant", "", 1), "line 2: the label is empty"),
@@ -194,6 +216,11 @@ def test_check_says_what_to_fix(old, new, advice, capsys, tmp_path):
     Path(f"{module}.py").write_text((ROOT / "examples/centroid.py").read_text().replace(old, new))
     assert main(["check", f"{module}.Centroid"]) == bool(advice)
     assert (advice or "ok    small classes") in capsys.readouterr().out
+
+
+def test_check_turns_a_file_name_into_a_dotted_path(capsys):
+    assert main(["check", "baselines/knn.py"]) == 1
+    assert "baselines.knn.YourClass" in capsys.readouterr().err
 
 
 def test_help_loads_no_numerical_library():
