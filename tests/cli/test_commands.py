@@ -206,8 +206,12 @@ def test_init_overwrites_nothing():
         ("", "", None),
         ("return pairwise", "return -pairwise", "negate it"),
         ("        known =", "        X *= 1.01\n        known =", "in place"),
-        ("self.quantile)", "np.random.rand())", "global generator"),
-        ("self.quantile)", "np.random.default_rng().random())", "two runs with one seed differ"),
+        ("self.quantile)", "self.quantile + 0 * np.random.rand())", "global generator"),
+        (
+            "(axis=1)",
+            "(axis=1) + np.random.default_rng().random(len(X)) / 50",
+            "two runs with one seed differ",
+        ),
         ("> self.threshold, -1", "> self.threshold, 99", "unknown label 99"),
     ],
 )
