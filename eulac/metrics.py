@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.metrics import f1_score
 
 from . import _labels
-from ._risk import LOSSES, unbiased_risk
+from ._risk import LOSSES, unbiased_error, unbiased_risk
 from ._shares import check_theta, given_shares
 from ._unwrap import unwrap
 
@@ -48,8 +48,10 @@ class _RiskScorer:
         if not (codes >= 0).any():
             raise ValueError(f"y has no labelled row of the known classes {classes.tolist()}.")
         shares = given_shares(self.theta, classes, codes)
-        scores = estimator.decision_function(X)
-        return -unbiased_risk(scores[judged], codes[judged], shares, self.loss)
+        scores, codes = estimator.decision_function(X)[judged], codes[judged]
+        if self.loss == "zero_one":
+            return -unbiased_error(scores.argmax(axis=1), codes, shares)
+        return -unbiased_risk(scores, codes, shares, self.loss)
 
 
 def risk_scorer(theta: float | Mapping[Any, float], loss: str = "squared") -> _RiskScorer:
@@ -60,8 +62,11 @@ def risk_scorer(theta: float | Mapping[Any, float], loss: str = "squared") -> _R
     theta : float or mapping from class to share
         The known classes' share of the unlabelled rows. It stays fixed because the risk falls as
         θ grows, so a search cannot choose θ by it.
-    loss : {"squared", "logistic", "double_hinge"}
+    loss : {"squared", "logistic", "double_hinge", "zero_one"}
+        "zero_one" estimates the test error rate. The others judge the scores' size too, and so
+        mark down a narrow kernel that predicts well with small scores.
     """
-    if loss not in LOSSES:
-        raise ValueError(f"loss must be one of {list(LOSSES)}; got {loss!r}.")
+    losses = [*LOSSES, "zero_one"]
+    if loss not in losses:
+        raise ValueError(f"loss must be one of {losses}; got {loss!r}.")
     return _RiskScorer(theta if isinstance(theta, Mapping) else check_theta(theta), loss)

@@ -140,7 +140,7 @@ def test_theta_estimators(estimator, known):
 @pytest.mark.parametrize("labels", [np.array([0, 1, 2, -1]), np.array(["a", "b", "c", "-1"])])
 def test_grid_search_needs_no_augmented_label(labels):
     pipeline = make_pipeline(StandardScaler(), EULAC(0.75, lam=1e-3))
-    for scoring in risk_scorer(0.75), None:
+    for scoring in risk_scorer(0.75), risk_scorer(0.75, "zero_one"), None:
         search = GridSearchCV(pipeline, {"eulac__gamma": [1e-3, 0.3, 300]}, scoring=scoring, cv=3)
         assert search.fit(X, labels[Y]).best_params_ == {"eulac__gamma": 0.3}
     assert_array_equal(eulac.novelty_score(search, TEST) > 0, search.predict(TEST) == labels[-1])
