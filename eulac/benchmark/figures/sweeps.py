@@ -91,6 +91,8 @@ def epochs(trials: pd.DataFrame, view: dict) -> Drawing:
     trials = trials.assign(test_error=100 * (1 - trials["accuracy"]))
     labels = {"training_risk": "Unbiased risk on the training rows", "test_error": "Test error (%)"}
     figure, grid = panels(2)
+    grid[0].set_yscale("symlog", linthresh=1)  # an uncorrected risk falls without bound
+    grid[0].yaxis.set_major_formatter("{x:g}")
     parts = [mean_and_margin(trials, ["method", "set_epochs"], column) for column in labels]
     for axes, numbers, label in zip(grid, parts, labels.values(), strict=True):
         _lines(axes, numbers, view, "set_epochs")
