@@ -25,7 +25,6 @@ methods:
     estimator: eulac.deep.DeepEULAC
     params: {network: mlp, loss: gce, correction: nrpr, epochs: 60, learning_rate: 0.004, device: cpu}
     tables: [extended]
-    samples: 2
   Refined EULAC: {estimator: eulac.RefinedEULAC, tables: [extended]}
   Ceiling: {estimator: baselines.Ceiling, given: [labels], tables: [extended]}
 
