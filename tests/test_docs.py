@@ -1,4 +1,4 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""The manual's examples run, its links lead somewhere, and its scores are the published ones."""
 
 import re
 import runpy
@@ -6,6 +6,7 @@ import shlex
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 import yaml
 
@@ -68,3 +69,18 @@ def test_links(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/reproduction.md"])
+def test_quoted_scores_are_the_published_ones(page):
+    table = pd.read_csv(ROOT / "results/paper/table_extended.csv")
+    published = table.set_index(["dataset", "method"])["mean"].to_dict()
+    quoted = {}
+    for block in re.findall(r"^\| Data set \|.*(?:\n\|.*)*", (ROOT / page).read_text(), re.M):
+        header, _, *rows = (line.strip("| ").split(" | ") for line in block.splitlines())
+        for row in rows:
+            for method, cell in zip(header, row, strict=True):
+                if (row[0], method) in published:
+                    quoted[row[0], method] = float(cell.split()[0])
+    assert len(quoted) >= 40
+    assert quoted == pytest.approx({cell: published[cell] for cell in quoted}, abs=0.051)

@@ -9,7 +9,6 @@ h2 { margin-top: 2em; border-bottom: 1px solid #ddd }
 nav a { margin-right: 1em }
 table { border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums }
 th, td { padding: .3em .7em; text-align: left }
-td { white-space: nowrap }
 thead, tbody { border-bottom: 1px solid #888 }
 tbody tr:nth-child(even) { background: #f5f5f5 }
 figure { margin: 2em 0 }
