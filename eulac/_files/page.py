@@ -4,7 +4,7 @@ import html
 
 STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #222; background: #fff;
-       max-width: 1150px; margin: 2em auto; padding: 0 1em }
+       max-width: 1400px; margin: 2em auto; padding: 0 1em }
 h2 { margin-top: 2em; border-bottom: 1px solid #ddd }
 nav a { margin-right: 1em }
 table { border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums }
