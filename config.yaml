@@ -8,25 +8,25 @@ samples: 10  # draws of rows per configuration
 sizes: {labelled: 500, unlabelled: 1000, test: 1000}
 
 methods:
-  OVR-SVM: {estimator: baselines.OVRSVM}
-  W-SVM: {estimator: baselines.WSVM}
-  OSNN: {estimator: baselines.OSNN}
-  EVM: {estimator: baselines.EVM}
-  LACU-SVM: {estimator: baselines.LACUSVM}
-  PAC-iForest: {estimator: baselines.PACIForest, given: [theta]}
+  OVR-SVM: {estimator: eulac.baselines.OVRSVM}
+  W-SVM: {estimator: eulac.baselines.WSVM}
+  OSNN: {estimator: eulac.baselines.OSNN}
+  EVM: {estimator: eulac.baselines.EVM}
+  LACU-SVM: {estimator: eulac.baselines.LACUSVM}
+  PAC-iForest: {estimator: eulac.baselines.PACIForest, given: [theta]}
   EULAC:
     estimator: eulac.EULAC
     params: {theta: &km {estimator: eulac.theta.KM, params: {variant: km1, "on": scores}}}
 
-  PAC-iForest (estimated share): {estimator: baselines.PACIForest, tables: [extended]}
-  LACForest: {estimator: baselines.LACForest, tables: [extended]}
-  TwoStage: {estimator: baselines.TwoStage, tables: [extended]}
+  PAC-iForest (estimated share): {estimator: eulac.baselines.PACIForest, tables: [extended]}
+  LACForest: {estimator: eulac.baselines.LACForest, tables: [extended]}
+  TwoStage: {estimator: eulac.baselines.TwoStage, tables: [extended]}
   NRPR:
     estimator: eulac.deep.DeepEULAC
     params: {network: mlp, loss: gce, correction: nrpr, epochs: 60, learning_rate: 0.004, device: cpu}
     tables: [extended]
   Refined EULAC: {estimator: eulac.RefinedEULAC, tables: [extended]}
-  Ceiling: {estimator: baselines.Ceiling, given: [labels], tables: [extended]}
+  Ceiling: {estimator: eulac.baselines.Ceiling, given: [labels], tables: [extended]}
 
   # The rest are in no table, and run only where an experiment names them.
   EULAC (BBE): {estimator: eulac.EULAC, tables: []}
@@ -38,14 +38,14 @@ methods:
   KM2 on scores: {estimator: eulac.theta.KM, params: {variant: km2, "on": scores}, tables: []}
   TailRatio: {estimator: eulac.theta.TailRatio, tables: []}
   BBE: {estimator: eulac.theta.BBE, tables: []}
-  Bounded EULAC: {estimator: baselines.BoundedEULAC, params: {gamma: 0.25, bound: 6}, given: [theta], tables: []}
+  Bounded EULAC: {estimator: eulac.baselines.BoundedEULAC, params: {gamma: 0.25, bound: 6}, given: [theta], tables: []}
   One round: {estimator: eulac._refined.ablations.OneRound, tables: []}
   Hard labels: {estimator: eulac._refined.ablations.HardLabels, tables: []}
   No learned metric: {estimator: eulac._refined.ablations.NoLearnedMetric, tables: []}
   One view: {estimator: eulac._refined.ablations.OneView, tables: []}
   Refined EULAC (true θ): {estimator: eulac.RefinedEULAC, given: [theta], tables: []}
   Deep EULAC: {estimator: eulac.deep.DeepEULAC, params: &cnn {network: cnn, image_shape: [1, 28, 28], epochs: 4}, tables: []}
-  Softmax threshold: {estimator: baselines.SoftmaxThreshold, params: *cnn, tables: []}
+  Softmax threshold: {estimator: eulac.baselines.SoftmaxThreshold, params: *cnn, tables: []}
   Deep EULAC (VGG-16): &vgg
     estimator: eulac.deep.DeepEULAC
     params: {network: vgg16, image_shape: [3, 32, 32], epochs: 400, learning_rate: 0.0005}
@@ -53,7 +53,7 @@ methods:
     threads: 4
     timeout: 86400
     memory_mb: 16000
-  Softmax threshold (VGG-16): {<<: *vgg, estimator: baselines.SoftmaxThreshold}
+  Softmax threshold (VGG-16): {<<: *vgg, estimator: eulac.baselines.SoftmaxThreshold}
   No correction:
     estimator: eulac.deep.DeepEULAC
     params: &plain {network: mlp, loss: logistic, correction: null, validation_share: 0}

@@ -1,6 +1,9 @@
-"""The compared methods. One of your own needs no entry here: name it ``baselines.file.Class``."""
+"""Your methods: name one ``baselines.file.Class``. ``baselines.X`` is ``eulac.baselines.X``."""
 
-import lazy_loader
+from typing import Any
 
-# Each name in __init__.pyi loads on first use, so a broken file breaks no other method.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+import eulac.baselines
+
+
+def __getattr__(name: str) -> Any:
+    return getattr(eulac.baselines, name)

@@ -1,6 +1,8 @@
+from . import baselines as baselines
 from . import metrics as metrics
 from . import theta as theta
-from ._eulac import EULAC as EULAC
-from ._exceptions import AssumptionWarning as AssumptionWarning
+from . import toolkit as toolkit
+from ._core.exceptions import AssumptionWarning as AssumptionWarning
+from ._core.unwrap import novelty_score as novelty_score
 from ._refined import RefinedEULAC as RefinedEULAC
-from ._unwrap import novelty_score as novelty_score
+from ._unbiased import EULAC as EULAC

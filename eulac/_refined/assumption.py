@@ -4,9 +4,9 @@ import warnings
 
 import numpy as np
 
-from .._exceptions import AssumptionWarning
-from .._kernel import squared_distances
-from .._rows import Rows
+from .._core.exceptions import AssumptionWarning
+from .._core.rows import Rows
+from .._kernels.distances import squared_distances
 
 CHANCE, MOST_LONELY = 0.002, 0.06
 LEAST_THETA = 0.01

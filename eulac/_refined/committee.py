@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from scipy import optimize
 
-from .._kernel import median_squared_distance, squared_distances
-from .._labels import one_hot
-from .._ridge import ExactRidge
-from .._rows import Rows, twin_groups
+from .._core.labels import one_hot
+from .._core.rows import Rows, twin_groups
+from .._kernels.distances import median_squared_distance, squared_distances
+from .._kernels.ridge import ExactRidge
 from .views import MOST_DIMENSIONS, View, learned_view, plain_views, weighted_view
 
 

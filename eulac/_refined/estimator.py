@@ -8,15 +8,15 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy import sparse
 
-from .._expansion import Expansion
-from .._kernel import median_squared_distance
-from .._kernel_classifier import KernelClassifier
-from .._labels import one_hot
-from .._landmarks import N_COMPONENTS, Landmarks, landmark_count
-from .._ridge import LandmarkRidge
-from .._risk import class_counts
-from .._rows import Rows, subsample, twin_groups
-from .._shares import known_shares
+from .._core.labels import one_hot
+from .._core.risk import class_counts
+from .._core.rows import Rows, subsample, twin_groups
+from .._kernels.classifier import KernelClassifier
+from .._kernels.distances import median_squared_distance
+from .._kernels.expansion import Expansion
+from .._kernels.landmarks import N_COMPONENTS, Landmarks, landmark_count
+from .._kernels.ridge import LandmarkRidge
+from ..theta._shares import known_shares
 from .assumption import warn_if_violated
 from .committee import Committee, Member, blend
 from .labelling import Labeller

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from .._labels import one_hot
+from .._core.labels import one_hot
 from ..theta._ratio import bounded_shares, tail_ratios
 
 FIRST_QUANTILES = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6)

@@ -8,9 +8,9 @@ from scipy import sparse
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.utils.extmath import randomized_svd
 
-from .._kernel import exponentiate, squared_distances
-from .._ridge import ExactRidge
-from .._rows import Rows
+from .._core.rows import Rows
+from .._kernels.distances import exponentiate, squared_distances
+from .._kernels.ridge import ExactRidge
 
 MOST_DIMENSIONS = 48
 

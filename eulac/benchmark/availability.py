@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Lock
 
-from .._files.atomic import write_text
+from ..io.atomic import write_text
 from .config import Config, ConfigError
 from .layout import DOWNLOADS, slug
 

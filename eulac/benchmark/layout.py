@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .._files.atomic import replacing
+from ..io.atomic import replacing
 
 DOWNLOADS = Path("data/downloads")
 

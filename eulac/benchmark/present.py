@@ -6,8 +6,8 @@ from pathlib import Path
 import matplotlib
 import pandas as pd
 
-from .._files.atomic import replacing, write_text
-from .._files.spreadsheet import write_csv
+from ..io.atomic import replacing, write_text
+from ..io.spreadsheet import write_csv
 from .figures import FIGURES
 from .figures.style import SETTINGS
 from .outputs import figure_names

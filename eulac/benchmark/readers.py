@@ -9,10 +9,10 @@ import pandas as pd
 from scipy import sparse, special
 from scipy.io import loadmat
 
-from .._files import cells
-from .._files.compression import read_bytes
-from .._files.delimited import find_column, read_delimited
-from .._files.libsvm import read_libsvm, widened
+from ..io import cells
+from ..io.compression import read_bytes
+from ..io.delimited import find_column, read_delimited
+from ..io.libsvm import read_libsvm, widened
 from .layout import DOWNLOADS, save_arrays
 
 Files = list[tuple[str, bytes]]  # each file's name and decompressed content

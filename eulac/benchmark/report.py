@@ -5,9 +5,9 @@ import json
 from html import escape
 from pathlib import Path
 
-from .._files.atomic import write_text
-from .._files.markup import Table
-from .._files.page import page
+from ..io.atomic import write_text
+from ..io.markup import Table
+from ..io.page import page
 from .figures import FIGURES
 from .outputs import figure_names
 from .store import read_provenance, read_trials, trials_of

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
-from .._risk import unbiased_risk
+from .._core.risk import unbiased_risk
 from ..metrics import macro_f1
 from .availability import reason_file
 from .methods import checked_novelty, checked_predictions

@@ -7,7 +7,7 @@ from typing import Any
 
 import joblib
 
-from .._files.atomic import replacing
+from ..io.atomic import replacing
 from .methods import processor_seconds
 from .sources import fingerprint
 

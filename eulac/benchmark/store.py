@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from .._files.atomic import write_text
-from .._files.spreadsheet import unguard, write_csv
+from ..io.atomic import write_text
+from ..io.spreadsheet import unguard, write_csv
 
 FORMAT_VERSION = 1
 TEXT = ["experiment", "dataset", "method", "status", "reason"]

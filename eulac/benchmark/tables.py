@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from .._files.markup import Bold, Table
+from ..io.markup import Bold, Table
 from .statistics import LEVEL, complete_means, rivals, summarise
 
 MARKS = {"win": "•", "loss": "◦"}

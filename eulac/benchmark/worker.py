@@ -6,8 +6,8 @@ import traceback
 
 import numpy as np
 
-from .. import _sharing
-from .._exceptions import DeclinedError
+from .._core import reuse
+from .._core.exceptions import DeclinedError
 from .methods import build, fit_and_predict
 from .shared_work import SharedWork
 from .splits import scale_to_unit
@@ -31,7 +31,7 @@ def run(entry: dict, seed: int, rows: tuple, protocol: dict, shared_folder: str)
     shared, (train, y, test) = SharedWork(shared_folder), rows
     if protocol["scale"]:  # here, as bytes cross to this process faster than floats
         train, test = scale_to_unit(train, test)
-    _sharing.cache.set(shared)
+    reuse.cache.set(shared)
     try:
         model = build(entry, seed)
         began = shared.clock()

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from .._exceptions import DeclinedError
+from .._core.exceptions import DeclinedError
 from ..benchmark.methods import build, checked_novelty, checked_predictions, load
 from . import one_line
 

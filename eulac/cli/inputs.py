@@ -9,9 +9,9 @@ from pathlib import Path
 import pandas as pd
 from scipy import sparse
 
-from .._files.compression import read_bytes
-from .._files.delimited import read_delimited
-from .._files.libsvm import read_libsvm
+from ..io.compression import read_bytes
+from ..io.delimited import read_delimited
+from ..io.libsvm import read_libsvm
 
 LIBSVM_LINE = re.compile(
     rb"^[ \t]*(?P<label>[-+.\deE]+[ \t]+)?\d+:[-+.\deE]+(?=[ \t]+\d+:|\s*$)", re.M

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from .._eulac import EULAC
-from .._expansion import Expansion
-from .._files.atomic import replacing
+from .._kernels.expansion import Expansion
 from .._refined import RefinedEULAC
 from .._refined.views import View
+from .._unbiased.estimator import EULAC
+from ..io.atomic import replacing
 from .features import Features
 
 FORMAT, FORMAT_VERSION = "eulac model", 1

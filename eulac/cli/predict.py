@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from .._files.atomic import replacing
-from .._files.spreadsheet import write_csv
+from ..io.atomic import replacing
+from ..io.spreadsheet import write_csv
 from . import model_file
 from .fit import check_augmented_label
 from .inputs import check_output, read_input

@@ -5,10 +5,10 @@ from html import escape
 import numpy as np
 from sklearn.manifold import TSNE
 
-from .._files.markup import Table
-from .._files.page import page
-from .._kernel import squared_distances
-from .._rows import Rows, subsample
+from .._core.rows import Rows, subsample
+from .._kernels.distances import squared_distances
+from ..io.markup import Table
+from ..io.page import page
 from .inputs import Input
 from .model_file import Model
 

@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 import pandas as pd
 
-from .._files.delimited import fold
+from ..io.delimited import fold
 
 LEAST_ROWS = 20
 CHANCE = 0.001

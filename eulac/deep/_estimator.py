@@ -9,17 +9,17 @@ from typing import Any, ClassVar
 import numpy as np
 import torch
 from scipy import sparse, special
-from sklearn.utils._param_validation import Interval, StrOptions
 from torch import nn
 from tqdm.auto import trange
 
-from .._base import AugmentedClassifier, novelty
-from .._kernel_classifier import project_on_simplex
-from .._risk import unbiased_risk
-from .._rows import Rows, block_slices
-from .._shares import known_shares
+from .._core.constraints import Interval, StrOptions
+from .._core.contract import AugmentedClassifier, novelty
+from .._core.risk import unbiased_risk
+from .._core.rows import Rows, block_slices
+from .._kernels.classifier import project_on_simplex
 from ..metrics import risk_scorer
 from ..theta._ratio import bounded, tail_ratio
+from ..theta._shares import known_shares
 from ._loss import CORRECTIONS, LOSSES, LACLoss
 from ._networks import NETWORKS
 from ._sampler import mixed_batches

@@ -6,9 +6,9 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils import Tags, check_consistent_length
 
-from .. import _labels
-from .._base import seeded_generator, validate_rows
-from .._rows import Rows
+from .._core import labels
+from .._core.contract import seeded_generator, validate_rows
+from .._core.rows import Rows
 
 
 class ThetaEstimator(BaseEstimator):
@@ -22,9 +22,9 @@ class ThetaEstimator(BaseEstimator):
         """Estimate ``theta_`` from stacked rows; y is ``unlabelled`` where the label is hidden."""
         self._validate_params()
         X = validate_rows(self, X, reset=True)
-        _, codes = _labels.encode(y, self.unlabelled)
+        _, codes = labels.encode(y, self.unlabelled)
         check_consistent_length(X, codes)
-        _labels.require_unlabelled(codes, self.unlabelled)
+        labels.require_unlabelled(codes, self.unlabelled)
         self._fit(X, codes, seeded_generator(self.random_state))
         return self
 

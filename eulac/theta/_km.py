@@ -7,11 +7,11 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy import linalg, optimize
 from sklearn.svm import SVC
-from sklearn.utils._param_validation import StrOptions
 
-from .._kernel import gaussian, median_squared_distance, squared_distances
-from .._rows import Rows, assign_folds, subsample, twin_groups
-from .._sharing import shared
+from .._core.constraints import StrOptions
+from .._core.reuse import shared
+from .._core.rows import Rows, assign_folds, subsample, twin_groups
+from .._kernels.distances import gaussian, median_squared_distance, squared_distances
 from ._base import ThetaEstimator
 
 MOST_ROWS = 3000
@@ -132,7 +132,7 @@ def distance_curve(gram: np.ndarray, hidden: np.ndarray) -> Callable[[float], fl
 
         return by_least_squares
 
-    from .._smo import solve_dual  # numba is slow to import
+    from .._kernels.smo import solve_dual  # numba is slow to import
 
     nearest, rows = _contrast(hidden, 1, 0), len(hidden)
     box = np.zeros(rows), np.full(rows, np.inf)

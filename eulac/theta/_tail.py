@@ -5,15 +5,15 @@ from numbers import Real
 from typing import Any, ClassVar
 
 import numpy as np
-from sklearn.utils._param_validation import Interval
 
-from .._kernel import median_squared_distance, squared_distances
-from .._labels import one_hot
-from .._ridge import ExactRidge
-from .._risk import class_counts
-from .._rows import Rows, subsample, twin_groups
-from .._search import choose_gamma
-from .._sharing import shared
+from .._core.constraints import Interval
+from .._core.labels import one_hot
+from .._core.reuse import shared
+from .._core.risk import class_counts
+from .._core.rows import Rows, subsample, twin_groups
+from .._kernels.distances import median_squared_distance, squared_distances
+from .._kernels.ridge import ExactRidge
+from .._kernels.search import choose_gamma
 from ._base import ThetaEstimator
 from ._ratio import best_bin_ratio, bounded_shares, tail_ratios
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from eulac._risk import unbiased_risk
+from eulac._core.risk import unbiased_risk
 from tests.problems import blobs
 
 torch = pytest.importorskip("torch")

@@ -6,14 +6,15 @@ from numpy.testing import assert_allclose
 from scipy import optimize
 from scipy.spatial.distance import cdist
 
-from eulac import EULAC, _exact
-from eulac._kernel import Basis, squared_distances
-from eulac._kernel_classifier import project_on_simplex
-from eulac._landmarks import Landmarks
-from eulac._ridge import ExactRidge, LandmarkRidge
-from eulac._risk import unbiased_error, unbiased_risk
-from eulac._rows import twin_groups
-from eulac._search import choose_gamma, choose_lam
+from eulac import EULAC
+from eulac._core.risk import unbiased_error, unbiased_risk
+from eulac._core.rows import twin_groups
+from eulac._kernels.classifier import project_on_simplex
+from eulac._kernels.distances import Basis, squared_distances
+from eulac._kernels.landmarks import Landmarks
+from eulac._kernels.ridge import ExactRidge, LandmarkRidge
+from eulac._kernels.search import choose_gamma, choose_lam
+from eulac._unbiased import exact
 from tests.problems import blobs
 
 PSI = {
@@ -97,11 +98,11 @@ def with_twins():
 
 def test_leave_one_out_equals_refitting():
     (X, y, groups), shares, lam = with_twins(), np.array([0.2, 0.4]), 0.01
-    scores = _exact.leave_one_out(kernel(X, X, 3), y, shares, groups)(lam)
+    scores = exact.leave_one_out(kernel(X, X, 3), y, shares, groups)(lam)
     for row in range(len(X)):
         rest = groups != groups[row]
         gain = np.sum(y < 0) / np.sum(y[rest] < 0)  # the ridge 4λU stays as it is
-        refit = _exact.solve(X[rest], y[rest], shares * gain, "squared", lam * gain, 3)
+        refit = exact.solve(X[rest], y[rest], shares * gain, "squared", lam * gain, 3)
         assert_allclose(scores[row], refit.evaluate(X[[row]])[0][0], atol=1e-8)
 
 

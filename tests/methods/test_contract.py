@@ -9,8 +9,8 @@ from sklearn.metrics import roc_auc_score
 
 import baselines
 from baselines import EVM, LACUSVM, OSNN, OVRSVM, WSVM, LACForest, PACIForest, TwoStage
-from baselines._svm import Solver, gaussian
 from eulac import EULAC, AssumptionWarning, RefinedEULAC
+from eulac.baselines._svm import Solver, gaussian
 from eulac.toolkit import DeclinedError, squared_distances
 from tests.problems import blobs, real
 

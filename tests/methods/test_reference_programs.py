@@ -5,8 +5,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from baselines import EVM, LACUSVM, OVRSVM, WSVM, PACIForest
-from baselines._weibull import WeibullTail
-from baselines.pac_iforest import pac_threshold
+from eulac.baselines._weibull import WeibullTail
+from eulac.baselines.pac_iforest import pac_threshold
 from eulac.theta import KM, _km
 from tests.problems import from_fixture
 

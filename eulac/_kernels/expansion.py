@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from ._kernel import Basis, exponentiate
-from ._rows import Rows, block_slices, map_blocks
+from .._core.rows import Rows, block_slices, map_blocks
+from .distances import Basis, exponentiate
 
 # Bounds on the reach, as γ·distance². At the lower one the kernel has fallen to 0.001.
 LEAST_REACH, MOST_REACH = np.log(1000), 30.0

@@ -6,17 +6,17 @@ from typing import Any, ClassVar
 
 import numpy as np
 from scipy import special
-from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.metaestimators import available_if
 
-from . import _exact, _streamed
-from ._exceptions import AssumptionWarning
-from ._kernel import median_squared_distance
-from ._kernel_classifier import KernelClassifier
-from ._landmarks import MOST_EXACT_ROWS, N_COMPONENTS, Landmarks, landmark_count
-from ._risk import LOSSES
-from ._rows import Rows, subsample
-from ._shares import known_shares
+from .._core.constraints import Interval, StrOptions
+from .._core.exceptions import AssumptionWarning
+from .._core.risk import LOSSES
+from .._core.rows import Rows, subsample
+from .._kernels.classifier import KernelClassifier
+from .._kernels.distances import median_squared_distance
+from .._kernels.landmarks import MOST_EXACT_ROWS, N_COMPONENTS, Landmarks, landmark_count
+from ..theta._shares import known_shares
+from . import exact, streamed
 
 POSITIVE_OR_AUTO = [StrOptions({"auto"}), Interval(Real, 0, None, closed="neither")]
 
@@ -122,14 +122,14 @@ class EULAC(KernelClassifier):
         streams_lam = count is not None and self.loss == "squared"
         if gamma is None or not streams_lam:
             rows = subsample(codes, MOST_EXACT_ROWS if count is None else 2500, rng)
-            chosen, gamma = _exact.select(X[rows], codes[rows], shares, self.loss, lam, gamma, rng)
+            chosen, gamma = exact.select(X[rows], codes[rows], shares, self.loss, lam, gamma, rng)
             lam = lam if streams_lam else chosen
         if count is None:
             assert lam is not None
-            self._function = _exact.solve(X, codes, shares, self.loss, lam, gamma)
+            self._function = exact.solve(X, codes, shares, self.loss, lam, gamma)
         else:
             landmarks = Landmarks(X[subsample(codes, count, rng)], gamma)
-            self._function, lam = _streamed.solve(
+            self._function, lam = streamed.solve(
                 X, codes, shares, self.loss, lam, landmarks, rng, self.verbose
             )
         self.class_shares_, self.theta_ = shares, min(1.0, round(float(shares.sum()), 12))

@@ -5,7 +5,7 @@ import psutil
 from scipy import sparse
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
-from ._rows import Rows
+from .._core.rows import Rows
 
 # Smaller kernel values would become subnormal in products, which is many times slower.
 LEAST_EXPONENT = -40.0

@@ -1,34 +1,15 @@
-"""Scores for classifiers that may answer "augmented"."""
+"""The unbiased risk as a scikit-learn scorer."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sklearn.metrics import f1_score
 
-from . import _labels
-from ._risk import LOSSES, unbiased_error, unbiased_risk
-from ._shares import check_theta, given_shares
-from ._unwrap import unwrap
-
-__all__ = ["macro_f1", "risk_scorer"]
-
-
-def macro_f1(y_true: Any, y_pred: Any) -> float:
-    """The mean F1 over the classes present in ``y_true``, the augmented one included.
-
-    Give every new class the augmented label in ``y_true`` first.
-
-    >>> round(macro_f1([0, 0, -1, -1], [0, 0, -1, 7]), 3)
-    0.833
-    """
-    y_true, y_pred = np.asarray(y_true), np.asarray(y_pred)
-    if y_true.dtype.kind in "OU" or y_pred.dtype.kind in "OU":
-        y_true, y_pred = y_true.astype(str), y_pred.astype(str)
-    return float(
-        f1_score(y_true, y_pred, labels=np.unique(y_true), average="macro", zero_division=0)
-    )
+from . import labels
+from .risk import LOSSES, unbiased_error, unbiased_risk
+from .shares import check_theta, given_shares
+from .unwrap import unwrap
 
 
 @dataclass(frozen=True)
@@ -39,8 +20,8 @@ class _RiskScorer:
     def __call__(self, estimator: Any, X: Any, y: Any) -> float:
         final = unwrap(estimator)[1]
         marker, classes = getattr(final, "unlabelled", -1), final.classes_[:-1]
-        present, codes = _labels.encode(y, marker)
-        _labels.require_unlabelled(codes, marker)
+        present, codes = labels.encode(y, marker)
+        labels.require_unlabelled(codes, marker)
         # A class missing from the training fold has no score, so its rows cannot be judged.
         position = {name: index for index, name in enumerate(classes.tolist())}
         codes = np.array([*(position.get(name, -2) for name in present.tolist()), -1])[codes]

@@ -10,12 +10,12 @@ from typing import Self
 import numpy as np
 from scipy import linalg, optimize, special
 
-from ._expansion import Expansion
-from ._labels import one_hot
-from ._landmarks import Landmarks, index_blocks
-from ._risk import class_counts, output_weights, signs
-from ._rows import Rows, assign_folds, map_blocks, twin_groups
-from ._search import choose_lam
+from .._core.labels import one_hot
+from .._core.risk import class_counts, output_weights, signs
+from .._core.rows import Rows, assign_folds, map_blocks, twin_groups
+from .._kernels.expansion import Expansion
+from .._kernels.landmarks import Landmarks, index_blocks
+from .._kernels.search import choose_lam
 
 FOLDS = 5
 HINGE_ROUNDING = 0.01  # the width over which the double hinge's corners are rounded

@@ -4,10 +4,10 @@ from numbers import Real
 from typing import Any, ClassVar
 
 import numpy as np
-from sklearn.utils._param_validation import Interval
 
 from eulac.toolkit import AugmentedClassifier, solve_dual, squared_distances
 
+from .._core.constraints import Interval
 from ._constraints import AUTO, COUNT, NON_NEGATIVE, POSITIVE
 from ._svm import Machines, gaussian, tune
 

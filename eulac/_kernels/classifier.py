@@ -4,9 +4,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ._base import AugmentedClassifier, novelty
-from ._rows import Rows
-from .metrics import risk_scorer
+from .._core.contract import AugmentedClassifier, novelty
+from .._core.rows import Rows
+from .._core.scorer import risk_scorer
 
 
 class KernelClassifier(AugmentedClassifier):

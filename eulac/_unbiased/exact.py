@@ -10,12 +10,12 @@ from functools import cache
 import numpy as np
 from scipy import linalg
 
-from ._expansion import Expansion
-from ._kernel import Basis, gaussian, median_squared_distance, squared_distances
-from ._labels import one_hot
-from ._risk import class_counts, output_weights, selection_risk, signs
-from ._rows import Rows, assign_folds, block_slices, twin_groups, twin_sums
-from ._search import choose_gamma, choose_lam, minimise_on_grid
+from .._core.labels import one_hot
+from .._core.risk import class_counts, output_weights, selection_risk, signs
+from .._core.rows import Rows, assign_folds, block_slices, twin_groups, twin_sums
+from .._kernels.distances import Basis, gaussian, median_squared_distance, squared_distances
+from .._kernels.expansion import Expansion
+from .._kernels.search import choose_gamma, choose_lam, minimise_on_grid
 
 FOLDS = 5
 LEAST_SINGLE_LAM = 5e-7  # above this the ridge dwarfs the rounding of single precision
@@ -35,7 +35,7 @@ def coefficients(
         factor = linalg.cho_factor(gram.T, overwrite_a=True, check_finite=False)
         coef[hidden] = linalg.cho_solve(factor, targets - offset, check_finite=False)
     else:
-        from ._dual import unlabelled_coefficients  # numba is slow to import
+        from .dual import unlabelled_coefficients  # numba is slow to import
 
         coef[hidden] = unlabelled_coefficients(gram, offset, targets, loss, lam)
     return coef

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 from scipy import linalg
 
-from ._expansion import Expansion
-from ._kernel import exponentiate
-from ._landmarks import Landmarks, index_blocks
-from ._rows import Rows, block_slices, map_blocks, twin_sums
+from .._core.rows import Rows, block_slices, map_blocks, twin_sums
+from .distances import exponentiate
+from .expansion import Expansion
+from .landmarks import Landmarks, index_blocks
 
 SKETCH = 128
 

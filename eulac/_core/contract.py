@@ -8,9 +8,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_consistent_length
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from . import _labels
-from ._exceptions import DeclinedError
-from ._rows import Rows
+from . import labels
+from .exceptions import DeclinedError
+from .rows import Rows
 
 
 def validate_rows(estimator: BaseEstimator, X: Any, reset: bool) -> Rows:
@@ -63,7 +63,7 @@ class AugmentedClassifier(ClassifierMixin, BaseEstimator):
         if hasattr(self, "_parameter_constraints"):
             self._validate_params()
         X = self._rows(X, reset=True)
-        known, codes = _labels.encode(y, self.unlabelled)
+        known, codes = labels.encode(y, self.unlabelled)
         check_consistent_length(X, codes)
         if len(known) < self._min_classes:
             raise DeclinedError(
@@ -71,10 +71,10 @@ class AugmentedClassifier(ClassifierMixin, BaseEstimator):
                 f"but y has {len(known)} class."
             )
         if self._uses_unlabelled:
-            _labels.require_unlabelled(codes, self.unlabelled)
+            labels.require_unlabelled(codes, self.unlabelled)
         else:
             X, codes = X[codes >= 0], codes[codes >= 0]
-        self.classes_ = _labels.with_augmented(known, self.augmented_label)
+        self.classes_ = labels.with_augmented(known, self.augmented_label)
         self._fit(X, codes, seeded_generator(self.random_state))
         return self
 
@@ -93,8 +93,8 @@ class AugmentedClassifier(ClassifierMixin, BaseEstimator):
 
     def score(self, X: Any, y: Any) -> float:
         """Accuracy on the labelled rows. Rows with a hidden label do not count."""
-        y = _labels.as_labels(y)
-        labelled = ~_labels.marked(y, self.unlabelled)
+        y = labels.as_labels(y)
+        labelled = ~labels.marked(y, self.unlabelled)
         return float(np.mean(self.predict(X)[labelled] == y[labelled]))
 
     def __sklearn_tags__(self) -> Tags:

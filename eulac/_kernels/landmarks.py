@@ -5,11 +5,11 @@ from numbers import Integral
 
 import numpy as np
 from scipy import linalg
-from sklearn.utils._param_validation import Interval, StrOptions
 
-from ._expansion import Expansion
-from ._kernel import Basis, require_memory
-from ._rows import BLOCK_ROWS, Rows, map_blocks
+from .._core.constraints import Interval, StrOptions
+from .._core.rows import BLOCK_ROWS, Rows, map_blocks
+from .distances import Basis, require_memory
+from .expansion import Expansion
 
 N_COMPONENTS = [StrOptions({"auto"}), Interval(Integral, 1, None, closed="left"), None]
 MOST_EXACT_ROWS = 4000

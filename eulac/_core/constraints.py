@@ -1,0 +1,5 @@
+"""The one importer of scikit-learn's private parameter checks."""
+
+from sklearn.utils._param_validation import HasMethods, Interval, StrOptions
+
+__all__ = ["HasMethods", "Interval", "StrOptions"]

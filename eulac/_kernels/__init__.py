@@ -1,0 +1,1 @@
+"""Kernels, fitted functions and the solvers that several estimators share."""

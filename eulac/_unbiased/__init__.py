@@ -1,0 +1,5 @@
+"""EULAC: the unbiased risk, minimised exactly or on landmarks."""
+
+from .estimator import EULAC
+
+__all__ = ["EULAC"]
