@@ -15,7 +15,7 @@ from sklearn.pipeline import make_pipeline
 from threadpoolctl import threadpool_limits
 
 from eulac import EULAC, RefinedEULAC
-from eulac.benchmark.fetch import UnavailableError
+from eulac.benchmark.data.fetch import UnavailableError
 from eulac.benchmark.figures.style import look
 from eulac.benchmark.splits import Design
 from eulac.metrics import macro_f1

@@ -12,7 +12,7 @@ import yaml
 from joblib.externals.loky import ProcessPoolExecutor
 
 from eulac.benchmark.config import resolve
-from eulac.benchmark.fetch import fetch
+from eulac.benchmark.data.fetch import fetch
 from eulac.benchmark.layout import DOWNLOADS
 from eulac.benchmark.readers import read_dataset
 from eulac.benchmark.splits import Design, draw_split, scale_to_unit

@@ -5,8 +5,8 @@ import math
 from functools import cache
 from pathlib import Path
 
-from .availability import Availability
 from .config import Config, ConfigError
+from .data.availability import Availability
 from .layout import DOWNLOADS, canonical, slug
 from .sources import estimator_paths, fingerprint
 from .trials import batch_range

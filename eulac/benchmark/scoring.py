@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 
 from .._core.risk import unbiased_risk
 from ..metrics import macro_f1
-from .availability import reason_file
+from .data.availability import reason_file
 from .methods import checked_novelty, checked_predictions
 from .store import write_trials
 from .trials import Trial, list_trials

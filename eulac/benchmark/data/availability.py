@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Lock
 
-from ..io.atomic import write_text
-from .config import Config, ConfigError
-from .layout import DOWNLOADS, slug
+from ...io.atomic import write_text
+from ..config import Config, ConfigError
+from ..layout import DOWNLOADS, slug
 
 
 def reason_file(dataset: str) -> Path:

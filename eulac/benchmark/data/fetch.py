@@ -13,8 +13,8 @@ import pooch
 import requests
 from urllib3.exceptions import MaxRetryError
 
-from ..io.atomic import replacing
-from ..io.compression import zip_member
+from ...io.atomic import replacing
+from ...io.compression import zip_member
 
 ATTEMPTS, PAUSE_SECONDS = 3, 0.5
 TIMEOUTS = (4, 30)  # seconds to connect, and between bytes

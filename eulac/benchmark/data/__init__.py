@@ -1,0 +1,1 @@
+"""Getting and reading data sets."""
