@@ -1,19 +1,20 @@
 """Refined EULAC with one part taken away, for the experiment that weighs the parts."""
 
 from .estimator import RefinedEULAC
+from .settings import Settings
 
 
 class OneRound(RefinedEULAC):
-    _rounds = 1
+    _settings = Settings(rounds=1)
 
 
 class HardLabels(RefinedEULAC):
-    _sharpness = None
+    _settings = Settings(sharpness=None)
 
 
 class NoLearnedMetric(RefinedEULAC):
-    _learns_metric = False
+    _settings = Settings(learns_metric=False)
 
 
 class OneView(RefinedEULAC):
-    _several_views = False
+    _settings = Settings(several_views=False)

@@ -5,11 +5,28 @@ import warnings
 import numpy as np
 
 from .._core.exceptions import AssumptionWarning
-from .._core.rows import Rows
+from .._core.rows import Rows, subsample, twin_groups
 from .._kernels.distances import squared_distances
+from .decision import Fit
+from .views import View
 
 CHANCE, MOST_LONELY = 0.002, 0.06
 LEAST_THETA = 0.01
+
+
+def check_assumption(
+    X: Rows,
+    codes: np.ndarray,
+    fit: Fit,
+    classes: np.ndarray,
+    per_class: bool,
+    rng: np.random.Generator,
+) -> None:
+    chosen, view = subsample(codes, 4000, rng), fit.decision.support[0]
+    rows, codes = view(X[chosen].astype(float)), codes[chosen]
+    rows = View(np.zeros(rows.shape[1]), np.ones(rows.shape[1])).reduced(rows, 0)(rows)
+    distinct = np.unique([twin_groups(X[chosen]), codes], axis=1, return_index=True)[1]
+    warn_if_violated(rows[distinct], codes[distinct], fit.class_shares, classes, per_class)
 
 
 def warn_if_violated(
@@ -21,7 +38,7 @@ def warn_if_violated(
             "Almost no unlabelled row resembles a labelled one. Check that both have the same "
             "columns, units and preprocessing.",
             AssumptionWarning,
-            stacklevel=4,
+            stacklevel=5,
         )
         return
     labelled, hidden = np.flatnonzero(codes >= 0), np.flatnonzero(codes < 0)
@@ -40,5 +57,5 @@ def warn_if_violated(
             "unlabelled row does. The known classes seem to have changed, so θ and the predictions "
             f"may be wrong.{advice}",
             AssumptionWarning,
-            stacklevel=4,
+            stacklevel=5,
         )

@@ -11,6 +11,8 @@ from .._core.labels import one_hot
 from .._core.rows import Rows, twin_groups
 from .._kernels.distances import median_squared_distance, squared_distances
 from .._kernels.ridge import ExactRidge
+from .decision import Function
+from .settings import DEFAULTS, Kernel, Settings
 from .views import MOST_DIMENSIONS, View, learned_view, plain_views, weighted_view
 
 
@@ -34,34 +36,50 @@ def blend(members: list[Member], targets: np.ndarray) -> tuple[np.ndarray, np.nd
     return np.tensordot(weights, scores, 1), weights
 
 
-class Committee:
-    """Builds the members for one training set. ``width`` is γ times the median squared distance."""
+def functions(members: list[Member], weights: np.ndarray, targets: np.ndarray) -> list[Function]:
+    """The fitted blend, without the members that count for little."""
+    weights = np.where(weights >= DEFAULTS.least_weight, weights, 0)
+    return [
+        (member.view, member.ridge.expansion(targets * weight))
+        for member, weight in zip(members, weights / weights.sum(), strict=True)
+        if weight
+    ]
 
-    def __init__(self, X: Rows, codes: np.ndarray, seed: int, several_views: bool):
+
+class Committee:
+    """Builds the members for one training set."""
+
+    def __init__(self, X: Rows, codes: np.ndarray, seed: int, settings: Settings):
+        self._settings = settings
         self.X, self.groups, self._views = X, twin_groups(X), list[View]()
         self._measure = lru_cache(2)(self._measured)
         self._narrow = X.shape[1] <= MOST_DIMENSIONS
         targets = one_hot(codes, codes.max() + 1)
 
-        # Before any row is pseudo-labelled the targets are noisy, so these have a large ridge.
-        candidates = [(v, self._member(v.reduced(X, seed), 3, 1)) for v in plain_views(X)]
+        candidates = [
+            (v, self._member(v.reduced(X, seed), settings.wide_scout)) for v in plain_views(X)
+        ]
         self.plain, scout = min(
             candidates, key=lambda pair: ((pair[1].ridge.held_out(targets) - targets) ** 2).sum()
         )
-        self.scouts = [scout, self._member(scout.view, 9, 1)]
-        self.members = [self._member(scout.view, 3, 0.1), self._member(scout.view, 9, 0.2)]
-        if several_views:
+        self.scouts = [scout, self._member(scout.view, settings.narrow_scout)]
+        self.members = [
+            self._member(scout.view, settings.wide),
+            self._member(scout.view, settings.narrow),
+        ]
+        if settings.several_views:
             weighted = weighted_view(X, codes, self.plain, seed)
-            self.scouts.append(self._member(weighted, 2.25, 1, laplace=True))
+            self.scouts.append(self._member(weighted, settings.weighted_scout))
             if not self._narrow:
-                self.members.append(self._member(self.plain, 3, 0.1))
-            self.members.append(self._member(weighted, 0.5, 0.02, laplace=True))
+                self.members.append(self._member(self.plain, settings.wide))
+            self.members.append(self._member(weighted, settings.weighted))
 
     def _measured(self, number: int) -> tuple[Rows, np.ndarray, float]:
         rows = self._views[number](self.X)
         return rows, squared_distances(rows), median_squared_distance(rows)
 
-    def _member(self, view: View, width: float, ridge: float, laplace: bool = False) -> Member:
+    def _member(self, view: View, kernel: Kernel) -> Member:
+        width, ridge, laplace = kernel
         if not any(view is known for known in self._views):
             self._views.append(view)
         rows, distances, median = self._measure([view is v for v in self._views].index(True))
@@ -75,4 +93,4 @@ class Committee:
         if not (self._narrow and source.ridge.laplace):
             return []
         view = learned_view(source.view, source.ridge, targets)
-        return [self._member(view, 1, 0.02, laplace=True), self._member(view, 6, 0.1)]
+        return [self._member(view, kernel) for kernel in self._settings.learned]

@@ -7,10 +7,7 @@ from scipy import special
 
 from .._core.labels import one_hot
 from ..theta._ratio import bounded_shares, tail_ratios
-
-FIRST_QUANTILES = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6)
-LATER_QUANTILES = (0.01, 0.02, 0.05, 0.1, 0.2)
-DRIFT = (0.5, 1.5)  # standard errors by which a share may fall below or rise above the first
+from .settings import DEFAULTS
 
 
 @dataclass
@@ -35,13 +32,17 @@ class Labeller:
         if given is not None:
             shares = given if per_class else given.sum(keepdims=True)
             return cls(codes, per_class, shares, 0 * shares, np.array([shares, shares]))
-        shares, errors = tail_ratios(*_margins(scores), codes, FIRST_QUANTILES, per_class)
-        limits = np.array([shares - DRIFT[0] * errors, shares + DRIFT[1] * errors])
+        shares, errors = tail_ratios(*_margins(scores), codes, DEFAULTS.first_quantiles, per_class)
+        limits = np.array(
+            [shares - DEFAULTS.leeway[0] * errors, shares + DEFAULTS.leeway[1] * errors]
+        )
         return cls(codes, per_class, bounded_shares(shares), errors, limits)
 
     def update(self, scores: np.ndarray) -> None:
         if self.errors.any():
-            found = tail_ratios(*_margins(scores), self.codes, LATER_QUANTILES, self.per_class)[0]
+            found = tail_ratios(
+                *_margins(scores), self.codes, DEFAULTS.later_quantiles, self.per_class
+            )[0]
             self.shares = bounded_shares(found.clip(*self.limits))
 
     def targets(self, scores: np.ndarray, sharpness: float | None = None) -> np.ndarray:

@@ -69,7 +69,9 @@ def _decode(value: Any, arrays: Any) -> Any:
 
 def save(model: Model, path: Path) -> None:
     arrays: dict[str, Any] = {}
-    names = COMMON_STATE + STATE[model.method]
+    names, state = COMMON_STATE + STATE[model.method], vars(model.estimator)
+    if "_decision" in state:
+        state = state | {f"_{name}": part for name, part in vars(state["_decision"]).items()}
     document = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
@@ -77,7 +79,7 @@ def save(model: Model, path: Path) -> None:
         "classes": model.classes,
         "augmented_label": model.augmented_label,
         "features": asdict(model.features),
-        "state": {name: _encode(getattr(model.estimator, name), arrays) for name in names},
+        "state": {name: _encode(state[name], arrays) for name in names},
     }
     with replacing(path) as scratch:
         with scratch.open("wb") as file:
@@ -94,8 +96,8 @@ def load(path: Path) -> Model:
         if version == FORMAT_VERSION:
             estimator = METHODS[document["method"]]()
             with np.load(path, allow_pickle=False) as arrays:
-                for name in COMMON_STATE + STATE[document["method"]]:
-                    setattr(estimator, name, _decode(document["state"][name], arrays))
+                names = COMMON_STATE + STATE[document["method"]]
+                estimator.__setstate__({n: _decode(document["state"][n], arrays) for n in names})
             features, label = Features(**document["features"]), document["augmented_label"]
             return Model(document["method"], estimator, features, document["classes"], label)
     except (zipfile.BadZipFile, KeyError, TypeError, ValueError):
