@@ -1,4 +1,5 @@
 from . import baselines as baselines
+from . import discovery as discovery
 from . import metrics as metrics
 from . import theta as theta
 from . import toolkit as toolkit

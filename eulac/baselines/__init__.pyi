@@ -1,6 +1,8 @@
 from .bounded_eulac import BoundedEULAC as BoundedEULAC
 from .ceiling import Ceiling as Ceiling
 from .evm import EVM as EVM
+from .hdbscan_groups import HDBSCANGroups as HDBSCANGroups
+from .kmeans_groups import KMeansGroups as KMeansGroups
 from .lac_forest import LACForest as LACForest
 from .lacu_svm import LACUSVM as LACUSVM
 from .osnn import OSNN as OSNN

@@ -1,0 +1,58 @@
+"""HDBSCAN on the rows that Refined EULAC calls new."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.cluster import HDBSCAN
+from sklearn.decomposition import PCA
+from sklearn.metrics import pairwise_distances_argmin
+
+from .._core.contract import AugmentedClassifier
+from .._refined import RefinedEULAC
+from ..discovery._numbering import KNOWN, SCATTERED, largest_first
+
+MOST_DIMENSIONS, MOST_ROWS, LEAST_SIZE, CORE_NEIGHBOURS = 50, 10_000, 10, 5
+
+
+class HDBSCANGroups(AugmentedClassifier):
+    """Refined EULAC says which rows are new, and HDBSCAN groups them.
+
+    It clusters up to 10,000 new rows in their first 50 principal components. The smallest group is
+    a fifth of a known class's expected size, and at least ten rows. Accuracy would count
+    HDBSCAN's noise as errors, so every new row goes to the group of the nearest clustered row.
+    """
+
+    def __init__(self, unlabelled: Any = -1, augmented_label: Any = -1, random_state: Any = None):
+        self.unlabelled, self.augmented_label = unlabelled, augmented_label
+        self.random_state = random_state
+
+    def _fit(self, X: np.ndarray, codes: np.ndarray, rng: np.random.Generator) -> None:
+        seed, hidden = int(rng.integers(2**31)), X[codes < 0]
+        self.estimator_ = RefinedEULAC(random_state=seed).fit(X, codes)
+        new = hidden[self.estimator_.predict(hidden) < 0]
+        rows, self.n_new_ = new[rng.permutation(len(new))[:MOST_ROWS]], 0
+        if len(rows) < 2 * LEAST_SIZE:
+            return
+        class_size = (len(hidden) - len(new)) / (codes.max() + 1) * len(rows) / len(new)
+        least = int(np.clip(min(class_size, len(rows)) / 5, LEAST_SIZE, None))
+        self.pca_ = PCA(min(MOST_DIMENSIONS, *rows.shape), random_state=seed).fit(rows)
+        rows = self.pca_.transform(rows)
+        search = "brute" if rows.shape[1] > 20 else "auto"
+        groups = HDBSCAN(least, CORE_NEIGHBOURS, algorithm=search, copy=True).fit_predict(rows)
+        if groups.max() < 0:  # it never answers with one cluster
+            groups[:] = 0
+        self.rows_, self.row_groups_ = rows[groups >= 0], largest_first(groups[groups >= 0])
+        self.n_new_ = int(groups.max()) + 1
+
+    def _scores(self, X: np.ndarray) -> np.ndarray:
+        scores = self.estimator_.decision_function(X)
+        scores[:, -1] = scores[:, :-1].max(axis=1) + self.estimator_.novelty_score(X)
+        return scores
+
+    def predict_group(self, X: Any) -> np.ndarray:
+        """0, 1, … (largest group first) for new rows, -1 for known ones, -2 if there is no group."""
+        new = self.novelty_score(X) > 0
+        if not self.n_new_:
+            return np.where(new, SCATTERED, KNOWN)
+        nearest = pairwise_distances_argmin(self.pca_.transform(self._rows(X)), self.rows_)
+        return np.where(new, self.row_groups_[nearest], KNOWN)

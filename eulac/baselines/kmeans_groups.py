@@ -1,0 +1,87 @@
+"""k-means on all rows, the usual baseline of new intent discovery."""
+
+from numbers import Integral
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy import optimize
+from sklearn.cluster import KMeans
+from sklearn.metrics import euclidean_distances
+
+from .._core.constraints import Interval, StrOptions
+from .._core.contract import AugmentedClassifier
+from ..discovery._numbering import KNOWN, largest_first
+
+RESTARTS, SEARCH_ROWS = 3, 4000
+MULTIPLES = (1, 1.25, 1.5, 2, 2.5, 3, 4, 5, 6)
+
+
+class KMeansGroups(AugmentedClassifier):
+    """Cluster all rows, and match the known classes to clusters. The other clusters are new.
+
+    Parameters
+    ----------
+    n_new : "auto" or int
+        The number of new classes. "auto" tries one to six clusters for each known class on up to
+        4000 rows, and keeps the number whose matching is right for the most labelled rows, as in
+        Vaze, Han, Vedaldi and Zisserman (CVPR 2022).
+    """
+
+    _parameter_constraints: ClassVar[dict] = {
+        "n_new": [StrOptions({"auto"}), Interval(Integral, 0, None, closed="left")],
+    }
+
+    def __init__(
+        self,
+        n_new: int | str = "auto",
+        unlabelled: Any = -1,
+        augmented_label: Any = -1,
+        random_state: Any = None,
+    ):
+        self.n_new = n_new
+        self.unlabelled, self.augmented_label = unlabelled, augmented_label
+        self.random_state = random_state
+
+    def _fit(self, X: np.ndarray, codes: np.ndarray, rng: np.random.Generator) -> None:
+        known, seed = len(self.classes_) - 1, int(rng.integers(2**31))
+        rows = (X - X.mean(axis=0)).astype(np.float32)
+        if isinstance(self.n_new, str):
+            some = rng.permutation(len(X))[:SEARCH_ROWS]
+
+            def matched(count: int) -> int:
+                clusters = KMeans(min(count, len(some)), random_state=seed).fit_predict(rows[some])
+                return _match(codes[some], clusters, known, count)[1]
+
+            count = max(sorted({round(known * times) for times in MULTIPLES}), key=matched)
+        else:
+            count = known + self.n_new
+        count = min(count, len(X))
+        fitted = KMeans(count, n_init=RESTARTS, random_state=seed).fit(rows)
+        named = _match(codes, fitted.labels_, known, count)[0]
+        groups = largest_first(np.where(np.isin(fitted.labels_, named), KNOWN, fitted.labels_))
+        numbers, first = np.unique(groups, return_index=True)
+        order = np.r_[named, fitted.labels_[first[numbers >= 0]]]
+        self.centres_, self.n_new_ = (
+            fitted.cluster_centers_[order] + X.mean(axis=0),
+            len(order) - known,
+        )
+
+    def _scores(self, X: np.ndarray) -> np.ndarray:
+        scores, known = -euclidean_distances(X, self.centres_), len(self.classes_) - 1
+        new = scores[:, known:].max(axis=1) if self.n_new_ else scores.min(axis=1) - 1
+        return np.column_stack([scores[:, :known], new])
+
+    def predict_group(self, X: Any) -> np.ndarray:
+        """0, 1, … (largest group first) for new rows, and -1 for rows of known classes."""
+        nearest = euclidean_distances(self._rows(X), self.centres_).argmin(axis=1)
+        return np.maximum(nearest - (len(self.classes_) - 1), KNOWN)
+
+
+def _match(
+    codes: np.ndarray, clusters: np.ndarray, known: int, count: int
+) -> tuple[np.ndarray, int]:
+    """Each known class's cluster, and the number of labelled rows that lie in their class's."""
+    table = np.zeros((known, count), int)
+    np.add.at(table, (codes[codes >= 0], clusters[codes >= 0]), 1)
+    classes, named = optimize.linear_sum_assignment(table, maximize=True)
+    return named, int(table[classes, named].sum())
