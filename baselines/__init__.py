@@ -1,9 +1,13 @@
 """Your methods: name one ``baselines.file.Class``. ``baselines.X`` is ``eulac.baselines.X``."""
 
-from typing import Any
-
 import eulac.baselines
 
+__all__ = eulac.baselines.__all__
 
-def __getattr__(name: str) -> Any:
+
+def __getattr__(name: str) -> object:
     return getattr(eulac.baselines, name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -87,6 +87,10 @@ class AugmentedClassifier(ClassifierMixin, BaseEstimator):
         best = self.decision_function(X).argmax(axis=1)
         return self.classes_[best]
 
+    def is_new(self, X: Any) -> np.ndarray:
+        """True where ``predict`` says "augmented", whatever type the labels have."""
+        return labels.marked(self.predict(X), self.augmented_label)
+
     def novelty_score(self, X: Any) -> np.ndarray:
         """Larger means more likely augmented; positive where ``predict`` says so."""
         return novelty(self.decision_function(X))

@@ -19,6 +19,11 @@ class _RiskScorer:
 
     def __call__(self, estimator: Any, X: Any, y: Any) -> float:
         final = unwrap(estimator)[1]
+        if not (hasattr(final, "classes_") and hasattr(estimator, "decision_function")):
+            raise TypeError(
+                f"risk_scorer needs classes_ and decision_function(X), each with the known classes "
+                f"and then the augmented one, but {type(final).__name__} lacks one of them."
+            )
         marker, classes = getattr(final, "unlabelled", -1), final.classes_[:-1]
         present, codes = labels.encode(y, marker)
         labels.require_unlabelled(codes, marker)

@@ -8,6 +8,7 @@ from sklearn.base import clone
 
 from .._core.reuse import shared
 from .._core.rows import Rows
+from .._core.seeds import child_seed, seed_parts
 from .._core.shares import given_shares
 from ._tail import BBE, TailRatio
 
@@ -35,15 +36,12 @@ def known_shares(
     if isinstance(theta, Mapping):
         return given_shares(theta, classes, codes)
 
-    # A child stream ignores earlier draws, so methods with one seed can share the estimate.
-    seed = int(rng.spawn(1)[0].integers(2**31))
+    seed = child_seed(rng)
 
     def estimate(estimator: Any) -> tuple[float, np.ndarray | None]:
         estimator = clone(estimator, safe=False)
-        settings = estimator.get_params() if hasattr(estimator, "get_params") else {}
-        if settings.get("random_state", 0) is None:
-            estimator.set_params(random_state=seed)
-        if "unlabelled" in settings:
+        seed_parts(estimator, seed)
+        if hasattr(estimator, "get_params") and "unlabelled" in estimator.get_params():
             estimator.set_params(unlabelled=-1)
         return _estimate(estimator, X, codes)
 

@@ -1,18 +1,18 @@
-"""Building blocks for writing a method; the baselines are made of these."""
+"""For authors of methods: the parts that the baselines are made of, the builder and the checks."""
 
-from .._core.contract import AugmentedClassifier
-from .._core.exceptions import DeclinedError
-from .._core.reuse import shared
-from .._kernels.distances import median_squared_distance, squared_distances
-from .._kernels.smo import solve_dual
-from ..theta._shares import known_shares
+import lazy_loader
 
-__all__ = [
-    "AugmentedClassifier",
-    "DeclinedError",
-    "known_shares",
-    "median_squared_distance",
-    "shared",
-    "solve_dual",
-    "squared_distances",
-]
+# Names load on first use, as numba is slow to import. __init__.pyi repeats them for type checkers.
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    "eulac",
+    submod_attrs={
+        "_core.contract": ["AugmentedClassifier"],
+        "_core.exceptions": ["DeclinedError"],
+        "_core.reuse": ["shared"],
+        "_kernels.distances": ["median_squared_distance", "squared_distances"],
+        "_kernels.smo": ["solve_dual"],
+        "theta._shares": ["known_shares"],
+        "toolkit._builder": ["build"],
+        "toolkit._checks": ["check_method"],
+    },
+)

@@ -1,0 +1,9 @@
+from .._core.contract import AugmentedClassifier as AugmentedClassifier
+from .._core.exceptions import DeclinedError as DeclinedError
+from .._core.reuse import shared as shared
+from .._kernels.distances import median_squared_distance as median_squared_distance
+from .._kernels.distances import squared_distances as squared_distances
+from .._kernels.smo import solve_dual as solve_dual
+from ..theta._shares import known_shares as known_shares
+from ._builder import build as build
+from ._checks import check_method as check_method

@@ -1,0 +1,64 @@
+"""Fitting a built method and collecting its outputs, each checked against the contract."""
+
+from typing import Any
+
+import numpy as np
+
+from .._core.unwrap import attribute, layers, novelty_score
+
+
+def checked_predictions(predictions: Any, rows: int, classes: int) -> np.ndarray:
+    predictions = np.asarray(predictions)
+    if predictions.shape != (rows,):
+        found = len(predictions) if predictions.ndim == 1 else f"shape {predictions.shape}"
+        raise ValueError(f"wrong length: expected {rows} predictions, got {found}")
+    if unknown := set(predictions.tolist()) - set(range(-1, classes)):
+        raise ValueError(
+            f"unknown label {min(unknown, key=str)!r}: expected 0 to {classes - 1}, or -1"
+        )
+    return predictions.astype(np.int32)
+
+
+def checked_novelty(novelty: Any, rows: int) -> np.ndarray:
+    novelty = np.asarray(novelty, dtype=float)
+    if novelty.shape != (rows,):
+        raise ValueError(f"wrong length: expected {rows} novelty scores, got {novelty.shape}")
+    if np.isnan(novelty).any():
+        raise ValueError("a novelty score is NaN")
+    return novelty
+
+
+def checked_fit(model: Any, train: Any, y: np.ndarray) -> None:
+    """A search whose every score failed keeps its first candidate, and only warns."""
+    model.fit(train, y)
+    for _, layer in layers(model):
+        if hasattr(layer, "cv_results_") and np.isnan(getattr(layer, "best_score_", 0)):
+            raise ValueError(
+                f"{type(layer).__name__} chose nothing: every candidate's score is NaN. Its "
+                "warnings name the cause; error_score: raise stops at it."
+            )
+
+
+def fit_and_predict(
+    model: Any, train: Any, y: np.ndarray, test: Any, keep_scores: bool = False
+) -> tuple[dict[str, float], dict[str, np.ndarray]]:
+    """The fit's figures and arrays. A θ estimator has no ``predict`` and gives figures alone."""
+    classes, rows, arrays = y.max() + 1, test.shape[0], {}
+    checked_fit(model, train, y)
+    theta = attribute(model, "theta_")
+    if np.ndim(theta):  # GaussianNB, for one, means something else by the name
+        theta = None
+    if hasattr(model, "predict") or theta is None:
+        arrays["predictions"] = checked_predictions(model.predict(test), rows, classes)
+    if attribute(model, "novelty_score"):
+        arrays["novelty"] = checked_novelty(novelty_score(model, test), rows)
+    if keep_scores:
+        arrays["scores"] = model.decision_function(test)
+    low, high = attribute(model, "theta_interval_", (None, None))
+    figures = {
+        "theta_used": theta,
+        "theta_low": low,
+        "theta_high": high,
+        "training_risk": attribute(model, "training_risk_"),
+    }
+    return {key: float(value) for key, value in figures.items() if value is not None}, arrays
