@@ -8,3 +8,5 @@ from ._core.unwrap import is_new as is_new
 from ._core.unwrap import novelty_score as novelty_score
 from ._refined import RefinedEULAC as RefinedEULAC
 from ._unbiased import EULAC as EULAC
+from .io.model import load as load
+from .io.model import save as save

@@ -1,0 +1,91 @@
+"""The container: a zip of one JSON document and NumPy arrays, neither of which can hold code."""
+
+import io
+import json
+import math
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..atomic import replacing
+
+DOCUMENT = "model.json"
+MOST_DOCUMENT_BYTES = 32 * 2**20
+# A larger model is stored uncompressed, so that a small file cannot fill the memory.
+MOST_UNPACKED_BYTES = 2**30
+
+
+class Damaged(ValueError):
+    """The file's content contradicts the format."""
+
+
+def write(path: str | Path, document: dict[str, Any], arrays: list[np.ndarray]) -> None:
+    text = json.dumps(document, allow_nan=False).encode()
+    if len(text) > MOST_DOCUMENT_BYTES:
+        raise ValueError(f"the model's names and settings exceed {MOST_DOCUMENT_BYTES >> 20} MB.")
+    packed = sum(array.nbytes for array in arrays) < MOST_UNPACKED_BYTES // 2
+
+    def member(name: str) -> zipfile.ZipInfo:
+        info = zipfile.ZipInfo(name)  # with no date, equal models give equal files
+        info.compress_type = zipfile.ZIP_DEFLATED if packed else zipfile.ZIP_STORED
+        return info
+
+    with replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
+        archive.writestr(member(DOCUMENT), text)
+        for number, array in enumerate(arrays):
+            with archive.open(member(f"array{number}.npy"), "w", force_zip64=True) as file:
+                np.lib.format.write_array(file, array, (1, 0), allow_pickle=False)
+
+
+class Archive:
+    """Reads members on request, and never more than their sizes admit."""
+
+    def __init__(self, opened: zipfile.ZipFile, file_bytes: int):
+        self._zip, self._arrays = opened, dict[str, np.ndarray]()
+        members = opened.infolist()
+        if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
+            raise Damaged("it is compressed by another method than deflate")
+        if (unpacked := sum(m.file_size for m in members)) > max(MOST_UNPACKED_BYTES, file_bytes):
+            raise Damaged(f"it would unpack to {unpacked / 2**30:.1f} GB, and the limit is 1 GB")
+
+    def _bytes(self, name: str) -> bytes:
+        if name not in self._zip.NameToInfo:
+            raise Damaged(f"it lacks {name[:40]}")
+        try:
+            with self._zip.open(name) as file:
+                return file.read(self._zip.getinfo(name).file_size + 1)
+        except MemoryError:
+            raise
+        except Exception as error:  # zipfile and zlib have many ways to say so
+            raise Damaged(f"{name} fails its checksum or cannot be unpacked") from error
+
+    def document(self) -> Any:
+        if (info := self._zip.NameToInfo.get(DOCUMENT)) and info.file_size > MOST_DOCUMENT_BYTES:
+            raise Damaged(f"{DOCUMENT} is larger than {MOST_DOCUMENT_BYTES >> 20} MB")
+        content = self._bytes(DOCUMENT)
+        try:
+            return json.loads(content)
+        except ValueError:
+            raise Damaged(f"{DOCUMENT} is not JSON") from None
+
+    def array(self, name: str) -> np.ndarray:
+        if name not in self._arrays:
+            self._arrays[name] = _parse(self._bytes(f"{name}.npy"), name)
+        return self._arrays[name]
+
+
+def _parse(content: bytes, name: str) -> np.ndarray:
+    file = io.BytesIO(content)
+    try:
+        np.lib.format.read_magic(file)
+        shape, _, dtype = np.lib.format.read_array_header_1_0(file)
+    except Exception:  # the header is a Python literal, whose parser has many ways to fail
+        raise Damaged(f"{name} is not a NumPy array") from None
+    if dtype.kind not in "biuf":
+        raise Damaged(f"{name} holds other things than numbers")
+    if math.prod(shape) * dtype.itemsize != len(content) - file.tell():
+        raise Damaged(f"{name} is not as long as its header says")
+    file.seek(0)
+    return np.lib.format.read_array(file, allow_pickle=False)

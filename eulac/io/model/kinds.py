@@ -1,0 +1,68 @@
+"""What format 2 stores of each estimator. The keys are the format: attributes may be renamed.
+
+A key that is added after a release must be a ``Maybe``, or the format needs a new version.
+"""
+
+from ..._kernels.expansion import Expansion
+from ..._refined import RefinedEULAC
+from ..._refined.decision import Decision
+from ..._refined.views import View
+from ..._unbiased import EULAC
+from . import version1
+from .estimator import Estimator, Kind
+from .fields import BUNCH, FLAG, NUMBER, Array, ListOf, Maybe, Record, TupleOf
+
+KINDS: dict[str, Kind] = {}
+ESTIMATOR = Estimator(KINDS)
+
+VIEW = Record(
+    View,
+    origin=Array("d"),
+    unit=Array("d"),
+    compress=FLAG,
+    weights=Maybe(Array("d")),
+    matrix=Maybe(Array("d", None)),
+)
+
+
+def expansion(outputs: str | None) -> Record:
+    return Record(
+        Expansion,
+        centres=Array("n", None, sparse=True),
+        gamma=NUMBER,
+        laplace=FLAG,
+        coef=Array("n", outputs),
+        reach=NUMBER,
+        norms=Array(outputs),
+    )
+
+
+DECISION = Record(
+    Decision,
+    functions=ListOf(TupleOf(VIEW, expansion("C"))),
+    lift=Array("C"),
+    support=TupleOf(VIEW, expansion(None)),
+    novelty_bound=NUMBER,
+)
+SHARES = {"theta": NUMBER.at("theta_"), "class_shares": Array("K").at("class_shares_")}
+
+KINDS["eulac"] = Kind(
+    EULAC,
+    **SHARES,
+    lam=NUMBER.at("lam_"),
+    gamma=NUMBER.at("gamma_"),
+    norm=NUMBER.at("norm_"),
+    novelty_bound=NUMBER.at("_novelty_bound"),
+    function=expansion("C").at("_function"),
+)
+
+KINDS["refined"] = Kind(
+    RefinedEULAC,
+    **SHARES,
+    theta_interval=TupleOf(NUMBER, NUMBER).at("theta_interval_"),
+    drift_detected=Maybe(FLAG).at("drift_detected_"),
+    drift=Maybe(BUNCH).at("drift_"),
+    decision=DECISION.at("_decision"),
+)
+
+KINDS["version 1"] = version1.KIND  # so that an old model can be saved again
