@@ -1,6 +1,5 @@
 """Scores for classifiers that may answer "augmented"."""
 
-from .._core.scorer import risk_scorer
-from ._classification import macro_f1
+import lazy_loader
 
-__all__ = ["macro_f1", "risk_scorer"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,5 @@
+"""From a method's stored outputs and the truth to scores, and from scores to comparisons."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
