@@ -1,5 +1,8 @@
 """The contract that every method follows."""
 
+import inspect
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -19,6 +22,19 @@ def validate_rows(estimator: BaseEstimator, X: Any, reset: bool) -> Rows:
     if X.dtype == object:  # a list that holds None comes through unconverted
         return validate_data(estimator, X, reset=False, dtype=np.float64)
     return X
+
+
+@contextmanager
+def unfitted_on_failure(estimator: BaseEstimator) -> Iterator[None]:
+    """Half a fit, or half a refit, must not pass for a fitted estimator."""
+    try:
+        yield
+    except BaseException:
+        arguments = inspect.signature(type(estimator).__init__).parameters
+        for name in list(vars(estimator)):
+            if name.endswith("_") and not name.startswith("__") and name not in arguments:
+                delattr(estimator, name)
+        raise
 
 
 def seeded_generator(random_state: Any) -> np.random.Generator:
@@ -60,6 +76,11 @@ class AugmentedClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Fit on labelled and unlabelled rows stacked; y is ``unlabelled`` on the latter."""
+        with unfitted_on_failure(self):
+            self._fit(*self._checked_input(X, y), seeded_generator(self.random_state))
+        return self
+
+    def _checked_input(self, X: Any, y: Any) -> tuple[Rows, np.ndarray]:
         if hasattr(self, "_parameter_constraints"):
             self._validate_params()
         X = self._rows(X, reset=True)
@@ -75,8 +96,7 @@ class AugmentedClassifier(ClassifierMixin, BaseEstimator):
         else:
             X, codes = X[codes >= 0], codes[codes >= 0]
         self.classes_ = labels.with_augmented(known, self.augmented_label)
-        self._fit(X, codes, seeded_generator(self.random_state))
-        return self
+        return X, codes
 
     def decision_function(self, X: Any) -> np.ndarray:
         """Scores of shape (rows, K + 1), in the order of ``classes_``."""

@@ -5,15 +5,16 @@ The working-set rule is that of Fan, Chen and Lin (JMLR 6, 2005).
 
 import warnings
 
-import numba
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
+
+from .._core.jit import njit
 
 MOST_STEPS = 200_000
 STEPS_BETWEEN_SHRINKS = 50
 
 
-@numba.njit(cache=True, fastmath={"contract"})
+@njit(fastmath={"contract"})
 def _optimise(
     gram: np.ndarray,
     point: np.ndarray,

@@ -6,15 +6,16 @@ solution is β_j = t·a_j/(2λU).
 
 import warnings
 
-import numba
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
+
+from .._core.jit import njit
 
 MOST_EPOCHS = 20_000
 GAP = 1e-8  # the duality gap, which bounds the distance from the least objective
 
 
-@numba.njit(cache=True)
+@njit()
 def _best_logistic(rest: float, curvature: float, start: float) -> float:
     """The a that solves logit(a) + rest + curvature·a = 0: Newton's method inside a bracket."""
     low, high = -rest - curvature, -rest
@@ -34,7 +35,7 @@ def _best_logistic(rest: float, curvature: float, start: float) -> float:
     return a
 
 
-@numba.njit(cache=True)
+@njit()
 def _gap(a: np.ndarray, z: np.ndarray, logistic: bool) -> float:
     if logistic:
         entropy = -a * np.log(a + 1e-300) - (1 - a) * np.log(1 - a + 1e-300)
@@ -43,7 +44,7 @@ def _gap(a: np.ndarray, z: np.ndarray, logistic: bool) -> float:
     return np.mean(loss - np.minimum(a, 1 - a) + a * z)
 
 
-@numba.njit(cache=True, fastmath={"contract"})
+@njit(fastmath={"contract"})
 def _ascend(
     gram: np.ndarray, z: np.ndarray, scale: float, logistic: bool
 ) -> tuple[np.ndarray, bool]:

@@ -141,9 +141,13 @@ class EULAC(KernelClassifier):
         return self._function.evaluate(X)
 
     def _probabilities(self, scores: np.ndarray) -> np.ndarray:
-        if self.loss == "logistic":
-            return special.softmax(special.log_expit(scores), axis=1)
-        return super()._probabilities(scores)
+        if self.loss != "logistic":
+            return super()._probabilities(scores)
+        probabilities = special.softmax(special.log_expit(scores), axis=1)
+        # The sigmoids of several large scores all round to 1, so the largest must break the tie.
+        best = np.arange(len(scores)), scores.argmax(axis=1)
+        probabilities[best] = np.minimum(np.nextafter(probabilities.max(axis=1), 2), 1)
+        return probabilities
 
     @available_if(lambda self: self.loss != "double_hinge")
     def predict_proba(self, X: Any) -> np.ndarray:

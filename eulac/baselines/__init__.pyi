@@ -5,9 +5,14 @@ from .hdbscan_groups import HDBSCANGroups as HDBSCANGroups
 from .kmeans_groups import KMeansGroups as KMeansGroups
 from .lac_forest import LACForest as LACForest
 from .lacu_svm import LACUSVM as LACUSVM
+from .mahalanobis import Mahalanobis as Mahalanobis
+from .neighbour_distance import NeighbourDistance as NeighbourDistance
+from .neighbour_vote import NeighbourVote as NeighbourVote
+from .never_new import NeverNew as NeverNew
 from .osnn import OSNN as OSNN
 from .ovr_svm import OVRSVM as OVRSVM
 from .pac_iforest import PACIForest as PACIForest
+from .pulse import PULSE as PULSE
 from .softmax_threshold import SoftmaxThreshold as SoftmaxThreshold
 from .two_stage import TwoStage as TwoStage
 from .wsvm import WSVM as WSVM

@@ -3,21 +3,22 @@
 Liu, Ting, Zhou. Isolation Forest. ICDM 2008. scikit-learn's has none of these three.
 """
 
-import numba
 import numpy as np
+
+from .._core.jit import njit
 
 FEATURE, CHILD = 0, 1  # a node's integer fields; the right child follows the left
 CUT, LEAST, GREATEST, LENGTH = 0, 1, 2, 3  # its real fields
 
 
-@numba.njit(cache=True)
+@njit()
 def _mean_depth(rows: int) -> float:
     if rows <= 2:
         return rows - 1.0
     return 2 * (np.log(rows - 1) + 0.5772157) - 2 * (rows - 1) / rows
 
 
-@numba.njit(cache=True)
+@njit()
 def _grow(X: np.ndarray, bags: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
     np.random.seed(seed)  # noqa: NPY002 (numba's own generator, not NumPy's)
     trees, size = bags.shape
@@ -53,7 +54,7 @@ def _grow(X: np.ndarray, bags: np.ndarray, seed: int) -> tuple[np.ndarray, np.nd
     return links, values
 
 
-@numba.njit(cache=True)
+@njit()
 def _path_lengths(links: np.ndarray, values: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """Trees × rows. Rows go down a tree together, which avoids unpredictable branches."""
     count = columns.shape[1]

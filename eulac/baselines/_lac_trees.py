@@ -1,14 +1,15 @@
 """The trees of LACForest, grown on binned features."""
 
-import numba
 import numpy as np
+
+from .._core.jit import njit
 
 BINS = 256
 LEAST_REFINED_ROWS = 10
 FEATURE, CUT, CHILD, START, STOP = range(5)  # a node's fields; the right child follows the left
 
 
-@numba.njit(cache=True, inline="always")
+@njit(inline="always")
 def _purity(
     labelled: float, squares: float, hidden: float, flagged: float, known_per_row: float
 ) -> float:
@@ -23,7 +24,7 @@ def _purity(
     return hidden * (known**2 * squares / labelled**2 + (1 - known) ** 2)
 
 
-@numba.njit(cache=True, error_model="numpy")
+@njit(error_model="numpy")
 def _best_split(
     columns: np.ndarray,
     codes: np.ndarray,
@@ -79,7 +80,7 @@ def _best_split(
     return choice
 
 
-@numba.njit(cache=True)
+@njit()
 def grow(
     columns: np.ndarray,
     codes: np.ndarray,
@@ -140,7 +141,7 @@ def grow(
     return nodes[:used].copy(), shares[:used].copy()
 
 
-@numba.njit(cache=True)
+@njit()
 def leaves(nodes: np.ndarray, columns: np.ndarray) -> np.ndarray:
     found = np.zeros(columns.shape[1], np.int64)
     for row in range(len(found)):

@@ -24,7 +24,10 @@ class BoundedEULAC(AugmentedClassifier):
         bound: float = 5.0,
         n_components: int | None = 200,
         random_state: Any = None,
+        unlabelled: Any = -1,
+        augmented_label: Any = -1,
     ):
+        self.unlabelled, self.augmented_label = unlabelled, augmented_label
         self.theta, self.gamma, self.bound = theta, gamma, bound
         self.n_components, self.random_state = n_components, random_state
 

@@ -10,13 +10,14 @@ from ._supervised import TunedClassifier
 
 
 class Ceiling(AugmentedClassifier):
-    """A tuned classifier that takes the label -1 at face value, as "truly augmented".
+    """A tuned classifier that takes the marker ``unlabelled`` at face value, as "truly augmented".
 
     Its config entry needs ``given: [labels]``, which reveals the unlabelled rows' classes. A far
     cluster ranks as novel only if it was among the training rows.
     """
 
-    def __init__(self, random_state: Any = None):
+    def __init__(self, random_state: Any = None, unlabelled: Any = -1, augmented_label: Any = -1):
+        self.unlabelled, self.augmented_label = unlabelled, augmented_label
         self.random_state = random_state
 
     def _fit(self, X: np.ndarray, codes: np.ndarray, rng: np.random.Generator) -> None:

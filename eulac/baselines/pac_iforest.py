@@ -1,9 +1,11 @@
 """Open-category detection with a PAC threshold on isolation forests."""
 
+import warnings
 from typing import Any, ClassVar
 
 import numpy as np
 
+from eulac import AssumptionWarning
 from eulac.theta import KM
 from eulac.toolkit import AugmentedClassifier, known_shares
 
@@ -82,12 +84,16 @@ class PACIForest(AugmentedClassifier):
             IsolationForest(rows, self.trees, self.sample_share, rng)
             for rows in groups or [labelled]
         ]
-        self.threshold_ = pac_threshold(
-            np.concatenate([forest.out_of_bag_ for forest in self.forests_]),
-            self._strangeness(X[codes < 0]),
-            self.alpha or max(1 - self.theta_, 0.01),
-            self.q,
-        )
+        nominal = np.concatenate([forest.out_of_bag_ for forest in self.forests_])
+        alpha = self.alpha or max(1 - self.theta_, 0.01)
+        self.threshold_ = pac_threshold(nominal, self._strangeness(X[codes < 0]), alpha, self.q)
+        if (lost := np.mean(nominal >= self.threshold_)) > 0.5:
+            warnings.warn(
+                f"To catch an augmented share of {alpha:.0%}, PACIForest rejects {lost:.0%} of the "
+                "known rows. That share is too high, or the forests cannot tell new rows apart.",
+                AssumptionWarning,
+                stacklevel=3,
+            )
 
     def _strangeness(self, X: np.ndarray) -> np.ndarray:
         return np.min([forest(X) for forest in self.forests_], axis=0)

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 import torch
 from scipy import sparse, special
+from sklearn.utils.validation import check_is_fitted
 from torch import nn
 from tqdm.auto import trange
 
@@ -16,13 +17,15 @@ from .._core.constraints import Interval, StrOptions
 from .._core.contract import AugmentedClassifier, novelty
 from .._core.risk import unbiased_risk
 from .._core.rows import Rows, block_slices
+from .._core.scorer import risk_scorer
 from .._kernels.classifier import project_on_simplex
-from ..metrics import risk_scorer
 from ..theta._ratio import bounded, tail_ratio
 from ..theta._shares import known_shares
+from ._devices import at_hand, chosen_device, seeded
 from ._loss import CORRECTIONS, LOSSES, LACLoss
 from ._networks import NETWORKS
 from ._sampler import mixed_batches
+from ._weights import WeightAverage, materialise
 
 COUNT = Interval(Integral, 1, None, closed="left")
 AUTO_STEPS, WARM_STEPS = 2500, 200
@@ -127,11 +130,11 @@ class DeepEULAC(AugmentedClassifier):
             rows = rng.permutation(np.flatnonzero(codes == code))
             held[rows[: int(self.validation_share * len(rows))]] = True
         self._standardise_by(X[np.sort(rng.permutation(len(codes))[:4000])])
-        best = "cuda" if torch.cuda.is_available() else "cpu"
-        self._device = torch.device(best if self.device == "auto" else self.device)
-        with torch.random.fork_rng([self._device] if self._device.type == "cuda" else []):
-            torch.manual_seed(rng.integers(2**31))
-            self._train(self._new_network().to(self._device), X, codes, held, rng)
+        self._device = chosen_device(self.device)
+        with seeded(self._device, int(rng.integers(2**31))):
+            network = self._new_network().to(self._device)
+            materialise(network, self._inputs(X[:2]))
+            self._train(network, X, codes, held, rng)
         self.theta_ = min(1.0, round(float(self.class_shares_.sum()), 12))
         self._finish(X, codes, held)
 
@@ -186,11 +189,8 @@ class DeepEULAC(AugmentedClassifier):
         epochs = np.clip(AUTO_STEPS // steps, 5, 100) if self.epochs == "auto" else self.epochs
         validates = all((kind & held).any() for kind in (codes >= 0, codes < 0) if kind.any())
         optimiser = torch.optim.Adam(network.parameters(), self.learning_rate, fused=True)
-        self.network_ = copy.deepcopy(network).eval()
-        average, current = (
-            [tensor for tensor in model.state_dict().values() if tensor.is_floating_point()]
-            for model in (self.network_, network.train())
-        )
+        average = WeightAverage(network.train())
+        self.network_ = average.network
         step, least_risk, first_shares = 0, np.inf, self.class_shares_
         for epoch in trange(1, int(epochs) + 1, desc="Epoch", disable=not self.verbose):
             warming = self.loss == "gce" and step < min(WARM_STEPS, int(epochs) * steps // 2)
@@ -205,8 +205,7 @@ class DeepEULAC(AugmentedClassifier):
                 optimiser.zero_grad()
                 objective(logits, torch.tensor(codes[rows], device=self._device)).backward()
                 optimiser.step()
-                for kept, latest in zip(average, current, strict=True):
-                    kept.lerp_(latest, 10 / (step + 9))  # over about the last tenth of the steps
+                average.update(step)
             if not validates:
                 self.n_epochs_ = epoch
                 continue
@@ -253,5 +252,19 @@ class DeepEULAC(AugmentedClassifier):
 
     def score(self, X: Any, y: Any) -> float:
         """Minus the unbiased squared risk; y must have both kinds of row."""
+        check_is_fitted(self)
         shares = dict(zip(self.classes_[:-1].tolist(), self.class_shares_, strict=True))
         return risk_scorer(shares)(self, X, y)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Weights travel on the CPU, so that a machine with no accelerator can load them."""
+        state = dict(super().__getstate__())
+        if "network_" in state and self._device.type != "cpu":
+            state["network_"] = copy.deepcopy(self.network_).cpu()
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if "network_" in state:
+            self._device = at_hand(self._device)
+            self.network_.to(self._device)

@@ -7,7 +7,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import Tags, check_consistent_length
 
 from .._core import labels
-from .._core.contract import seeded_generator, validate_rows
+from .._core.contract import seeded_generator, unfitted_on_failure, validate_rows
 from .._core.rows import Rows
 
 
@@ -20,12 +20,13 @@ class ThetaEstimator(BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Estimate ``theta_`` from stacked rows; y is ``unlabelled`` where the label is hidden."""
-        self._validate_params()
-        X = validate_rows(self, X, reset=True)
-        _, codes = labels.encode(y, self.unlabelled)
-        check_consistent_length(X, codes)
-        labels.require_unlabelled(codes, self.unlabelled)
-        self._fit(X, codes, seeded_generator(self.random_state))
+        with unfitted_on_failure(self):
+            self._validate_params()
+            X = validate_rows(self, X, reset=True)
+            _, codes = labels.encode(y, self.unlabelled)
+            check_consistent_length(X, codes)
+            labels.require_unlabelled(codes, self.unlabelled)
+            self._fit(X, codes, seeded_generator(self.random_state))
         return self
 
     def __sklearn_tags__(self) -> Tags:

@@ -67,10 +67,17 @@ def bounded_shares(shares: np.ndarray) -> np.ndarray:
     return shares / shares.sum() * bounded(shares.sum())
 
 
-def best_bin_ratio(margins: np.ndarray, hidden: np.ndarray) -> float:
-    """The ratio at the cut where its upper confidence bound is least."""
-    cuts = np.unique(margins[~hidden])
+def best_bin_ratio(
+    margins: np.ndarray, hidden: np.ndarray, weights: np.ndarray | None = None
+) -> float:
+    """The ratio at the cut where its upper confidence bound is least.
+
+    ``weights``, if any, are those of the labelled rows.
+    """
+    cuts, bins = np.unique(margins[~hidden], return_inverse=True)
     labelled, unlabelled = passing(margins[~hidden], cuts), passing(margins[hidden], cuts)
+    if weights is not None:
+        labelled = np.bincount(bins, weights)[::-1].cumsum()[::-1] / weights.sum()
     slack = 1.01 * sum(np.sqrt(np.log(4 / 0.1) / (2 * rows.sum())) for rows in (hidden, ~hidden))
     best = np.argmin((unlabelled + slack) / labelled)
     return bounded(unlabelled[best] / labelled[best])

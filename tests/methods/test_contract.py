@@ -8,14 +8,27 @@ from sklearn.base import clone
 from sklearn.metrics import roc_auc_score
 
 import baselines
-from baselines import EVM, LACUSVM, OSNN, OVRSVM, WSVM, LACForest, PACIForest, TwoStage
+from baselines import (
+    EVM,
+    LACUSVM,
+    OSNN,
+    OVRSVM,
+    PULSE,
+    WSVM,
+    LACForest,
+    Mahalanobis,
+    NeighbourDistance,
+    PACIForest,
+    TwoStage,
+)
 from eulac import EULAC, AssumptionWarning, RefinedEULAC
 from eulac.baselines._svm import Solver, gaussian
 from eulac.toolkit import DeclinedError, squared_distances
 from tests.problems import blobs, real
 
 PAPER = [OVRSVM(), WSVM(), OSNN(), EVM(), LACUSVM(), PACIForest(alpha=0.2, trees=200)]
-METHODS = [*PAPER, LACForest(trees=30), TwoStage(), EULAC(), RefinedEULAC()]
+RIVALS = [PULSE(), NeighbourDistance(), NeighbourDistance(quantile=0.95), Mahalanobis(0.75)]
+METHODS = [*PAPER, *RIVALS, LACForest(trees=30), TwoStage(), EULAC(), RefinedEULAC()]
 X, Y, TEST, TRUTH = blobs()
 
 
@@ -66,14 +79,15 @@ def test_a_fixed_width_at_the_wrong_scale_warns(method):
 
 @each(METHODS)
 @pytest.mark.parametrize("seen", [False, True])
-def test_a_far_cluster_is_novel_or_the_docstring_says_why_not(method, seen):
+def test_which_methods_rank_a_far_cluster_as_novel(method, seen):
     X, y, test, truth = real(labelled=150, unlabelled=200)
     if seen:
         X, y = np.vstack([X, test[-60:] + 100]), np.append(y, [-1] * 60)
     known = test[truth >= 0]
     scores = fitted(method, X, y).novelty_score(np.vstack([known, test[:100] + 100]))
     auc = roc_auc_score(np.arange(len(scores)) >= len(known), scores)
-    assert auc > 0.97 or "far cluster" in " ".join(method.__doc__.split())
+    blind = () if seen else (LACUSVM, LACForest, TwoStage)  # as their docstrings say
+    assert (auc > 0.97) != isinstance(method, blind)
 
 
 @each(METHODS)

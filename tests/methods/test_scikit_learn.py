@@ -17,6 +17,7 @@ UPSET_BY_ITS_PROBABILITY = {
     "check_estimator_sparse_array": "it counts the columns; test_estimators.py covers sparse input",
     "check_estimator_sparse_matrix": "as above",
 }
+UPSET_BY_A_CUT = {"check_classifiers_one_label": "a share of the rows is always rejected"}
 
 
 class AppendsUnlabelled:
@@ -54,10 +55,16 @@ def checked(method, **params):
         checked(baselines.PACIForest, theta=0.9, trees=20),
         checked(baselines.LACForest, theta=0.9, trees=5),
         checked(baselines.TwoStage, theta=0.9),
+        checked(baselines.PULSE, rounds=1),
+        checked(baselines.NeighbourDistance, theta=0.9),
+        checked(baselines.Mahalanobis, theta=0.9),
+        checked(baselines.NeighbourVote),
+        checked(baselines.NeverNew),
     ],
     expected_failed_checks=lambda estimator: (
         UPSET_BY_THE_EXTRA_CLASS
         | (UPSET_BY_ITS_PROBABILITY if hasattr(estimator, "predict_proba") else {})
+        | (UPSET_BY_A_CUT if hasattr(estimator, "quantile") else {})
     ),
 )
 @pytest.mark.filterwarnings("ignore::eulac.AssumptionWarning")
