@@ -66,7 +66,8 @@ def _cells(
         cell = {"method": name, "mean": own.mean(), "std": own.std(), "n": len(own), "outcome": ""}
         if name in ranked and reference in merit and name != reference:
             cell["p_value"], cell["outcome"] = paired_test(merit[reference], merit[name])
-            gaps = (merit[reference] - merit[name]).groupby(["dataset", "configuration"]).mean()
+            gaps = fits[name].assign(gap=merit[reference] - merit[name])
+            gaps = gaps.groupby(["dataset", "configuration"])["gap"].mean()
             cell["p_configurations"] = paired_test(gaps, 0 * gaps)[0]
         timed = fits[name].dropna(subset="fit_seconds")
         yield cell | {

@@ -35,10 +35,11 @@ def settings(trials: pd.DataFrame) -> list[str]:
     return [name for name in trials.columns if name.startswith("set_")]
 
 
-def trial_key(trials: pd.DataFrame) -> pd.MultiIndex:
+def trial_key(trials: pd.DataFrame) -> pd.Index:
     """What pairs one method's fit with another's."""
-    varied = {name: trials[name].map(setting_text) for name in settings(trials)}
-    return pd.MultiIndex.from_frame(trials[["dataset", "configuration", "sample"]].assign(**varied))
+    parts = [map(setting_text, trials[name]) for name in ("configuration", "sample")]
+    parts += [map(setting_text, trials[name]) for name in settings(trials)]
+    return pd.Index(list(map("\n".join, zip(trials["dataset"], *parts, strict=True))), object)
 
 
 def setting_text(value: object) -> str:

@@ -1,0 +1,94 @@
+"""The text of cells, captions and footnotes."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from ...io.markup import Bold
+from ..evaluate.statistics import LEVEL
+from .settings import View
+from .sheet import NO_VALUE, Missing, Note
+from .shown import GIVEN, PARTIAL, UNLIKE, heading
+
+OUTCOMES = {"win": " •", "loss": " ◦"}
+
+
+def number(value: float, view: View, decimals: int = 2) -> str:
+    if pd.isna(value):
+        return NO_VALUE
+    return f"{value:z.{decimals if view.decimals is None else view.decimals}f}"
+
+
+def cell_text(cell: Any, view: View, decimals: int = 2, deviation: bool = True) -> str:
+    """``cell`` is a row of `cells.compare`."""
+    if not cell.n:
+        return Missing(cell.status) if cell.failed else NO_VALUE
+    text = number(cell.mean, view, decimals)
+    if deviation and view.deviations and pd.notna(cell.std):
+        text += f" ± {number(cell.std, view, decimals)}"
+    text += PARTIAL * cell.partial + UNLIKE * cell.unlike + OUTCOMES.get(cell.outcome, "")
+    return Bold(text) if cell.best else text
+
+
+def over_trials(cells: pd.DataFrame, view: View) -> str:
+    counts = cells["n"][cells["n"] > 0]
+    most = int((cells["n"] + cells["failed"]).max() if counts.empty else counts.max())
+    spread = " ± standard deviation" if view.deviations and most > 1 else ""
+    return f"mean{spread} over {'up to ' * (counts.nunique() > 1)}{most} trial{'s' * (most != 1)}"
+
+
+def test_legend(cells: pd.DataFrame, view: View) -> str:
+    if not any(cells["outcome"]):
+        return ""
+    return f" {view.reference} is significantly better (•) or worse (◦): paired t-test at {LEVEL}."
+
+
+def _where(cells: pd.DataFrame, counts: bool) -> Iterator[str]:
+    for method, own in cells.groupby("method", sort=False):
+        own = own.drop_duplicates("row")
+        rows = [f" on {row}" if row else "" for row in own["row"]]
+        if counts:
+            rows = [
+                f"{row} ({n} of {of})" for row, n, of in zip(rows, own["n"], own["of"], strict=True)
+            ]
+        if len(own) > 3:
+            least = f" (at least {own['n'].min()} trials)" if counts else ""
+            rows = [f" in {len(own)} places{least}"]
+        yield method + ",".join(rows)
+
+
+def cell_notes(cells: pd.DataFrame, view: View) -> list[Note]:
+    """What the marks beside the methods' names and the values mean."""
+    notes = [
+        Note(f"{GIVEN[kind][0]} {name} {GIVEN[kind][1]}", [heading(name, view)])
+        for name in view.methods
+        for kind in view.given.get(name, [])
+        if kind in GIVEN
+    ]
+    tried = (cells["n"] + cells["failed"]).groupby(cells["row"]).transform("max")
+    if len(partial := cells.assign(of=tried)[cells["partial"]]):
+        notes.append(
+            Note(
+                f"{PARTIAL} Over fewer trials: {'; '.join(_where(partial, True))}. Tests and bold "
+                "type compare methods on the trials that both have."
+            )
+        )
+    if len(unlike := cells[cells["unlike"]]):
+        notes.append(
+            Note(
+                f"{UNLIKE} From other splits or, for times, another processor, and so neither "
+                f"tested nor bold: {'; '.join(_where(unlike, False))}."
+            )
+        )
+    return notes
+
+
+def row_notes(cells: pd.DataFrame, view: View) -> list[Note]:
+    most = cells[cells["n"] > 0].groupby("row", sort=False)["n"].max()
+    fewer = [f"{row} ({count})" for row, count in most[most < most.max()].items()]
+    return [Note(f"Fewer trials per cell: {'; '.join(fewer)}.")] * bool(fewer) + [
+        Note(f"{name}: {view.notes[name]}", set(cells["row"][cells["dataset"] == name]))
+        for name in cells["dataset"].unique()
+        if view.notes.get(name)
+    ]

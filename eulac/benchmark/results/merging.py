@@ -1,0 +1,78 @@
+"""A new run's trials in place of an old run's, with the rest of the old ones kept."""
+
+from collections.abc import Collection, Iterable
+
+import pandas as pd
+
+from .columns import CELL
+from .provenance import Part, cells_of, holdings
+from .store import Run
+from .trials import SPLIT, differing, settings, trial_key
+
+
+def _among(trials: pd.DataFrame, cells: set[tuple[str, str, str]]) -> pd.Series:
+    return pd.Series(pd.MultiIndex.from_frame(trials[CELL]).isin(cells), trials.index)
+
+
+def _check_origin(old: Part, new: Part) -> None:
+    if old.config.get("seed") != new.config.get("seed"):
+        raise ValueError(f"its seed is {new.config.get('seed')}, not {old.config.get('seed')}")
+    for name, checksum in new.data_sha256.items():
+        if old.data_sha256.get(name, checksum) != checksum:
+            raise ValueError(f"its data file {name} has another checksum")
+    for name in old.trials.keys() & new.trials.keys():
+        scales = [
+            part.config.get("experiments", {}).get(name, {}).get("scale") for part in (old, new)
+        ]
+        if set(scales) == {True, False}:
+            raise ValueError(f"it has another value for experiments.{name}.scale")
+
+
+def _check_splits(kept: pd.DataFrame, added: pd.DataFrame, family: Collection[str]) -> None:
+    kept, added = (trials[trials["experiment"].isin(family)] for trials in (kept, added))
+    kept, added = (trials[trials["status"] != "unavailable"] for trials in (kept, added))
+    if not len(kept) or not len(added):
+        return
+    name = added["experiment"].iloc[0]
+    if any(kept[key].notna().any() != added[key].notna().any() for key in settings(kept)):
+        raise ValueError(f"its {name} varies other settings")
+    kept, added = (trials.set_index(trial_key(trials)) for trials in (kept, added))
+    for dataset, own in added.groupby("dataset"):
+        if column := differing(kept, own, SPLIT):
+            raise ValueError(
+                f"its splits of {dataset} in {name} are not the same ({column} differs)"
+            )
+
+
+def merge(old: Run, new: Run, families: Iterable[Collection[str]]) -> Run:
+    """Replace each (experiment, data set, method) that ``new`` holds. The views are ``new``'s.
+
+    A family is a set of experiments whose trials are shown together, and so must share splits.
+    """
+
+    def fitted(trials: pd.DataFrame) -> set[tuple[str, str, str]]:
+        return cells_of(trials[trials["status"] != "unavailable"])
+
+    # A data set that could not be had this time takes no result away.
+    replaced = cells_of(new.trials) - (fitted(old.trials) - fitted(new.trials))
+    both = pd.concat(
+        [old.trials[~_among(old.trials, replaced)], new.trials[_among(new.trials, replaced)]],
+        keys=["old", "new"],
+    )
+    is_new = both.index.get_level_values(0) == "new"
+    earlier = [
+        part.model_copy(update={"trials": holdings(part.cells - replaced)})
+        for part in old.provenance.parts
+        if part.cells - replaced
+    ]
+    try:
+        for part in earlier:
+            _check_origin(part, new.provenance)
+        for family in families:
+            _check_splits(both[~is_new], both[is_new], family)
+    except ValueError as error:
+        raise ValueError(f"This run cannot be mixed with the published one: {error}.") from None
+    provenance = new.provenance.model_copy(
+        update={"trials": holdings(replaced), "earlier": earlier}
+    )
+    return Run(both.sort_values(CELL, kind="stable", ignore_index=True), provenance)
