@@ -1,6 +1,7 @@
 from . import baselines as baselines
 from . import discovery as discovery
 from . import metrics as metrics
+from . import selection as selection
 from . import theta as theta
 from . import toolkit as toolkit
 from ._core.exceptions import AssumptionWarning as AssumptionWarning

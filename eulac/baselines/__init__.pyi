@@ -1,5 +1,7 @@
+from .adadetect import AdaDetect as AdaDetect
 from .bounded_eulac import BoundedEULAC as BoundedEULAC
 from .ceiling import Ceiling as Ceiling
+from .conformal_iforest import ConformalIForest as ConformalIForest
 from .evm import EVM as EVM
 from .hdbscan_groups import HDBSCANGroups as HDBSCANGroups
 from .kmeans_groups import KMeansGroups as KMeansGroups

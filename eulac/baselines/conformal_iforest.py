@@ -1,0 +1,28 @@
+"""Conformal flags from an isolation forest."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.ensemble import IsolationForest
+
+from eulac.selection._procedure import ConformalSelector, Mixed
+
+
+class ConformalIForest(ConformalSelector):
+    """Grow an isolation forest on half of the labelled rows, and calibrate it on the other half.
+
+    The arguments and fitted attributes are those of ``eulac.selection.NewRowSelector``.
+
+    References
+    ----------
+    Bates, Candès, Lei, Romano, Sesia. Testing for outliers with conformal p-values. Annals of
+    Statistics 51(1), 2023.
+    """
+
+    def __init__(self, fdr: float = 0.1, random_state: Any = None, unlabelled: Any = -1):
+        self.fdr, self.random_state, self.unlabelled = fdr, random_state, unlabelled
+
+    def _scores(self, mixed: Mixed, rng: np.random.Generator) -> np.ndarray:
+        pooled = mixed.codes < 0
+        forest = IsolationForest(max_samples=1.0, random_state=int(rng.integers(2**31)))
+        return -forest.fit(mixed.X[~pooled]).score_samples(mixed.X[pooled])

@@ -1,0 +1,99 @@
+"""The space in which the default score measures distance."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import linalg, sparse
+from sklearn.utils.extmath import randomized_svd
+
+from .._core.rows import Rows
+from .._kernels.distances import squared_distances
+
+DIMENSIONS = 48
+ALIKE_RANGES = 5.0  # wide data whose columns' ranges differ less are taken to share a unit
+METRIC_ROWS, METRIC_NEIGHBOURS = 1200, 4
+SHRINKAGE = 0.3
+MOST_STRETCH = 2.5  # more would hide a class that differs where the known ones do not
+
+Embedding = Callable[[Rows], np.ndarray]
+
+
+def embedding(X: Rows, dimensions: int, seed: int) -> Embedding:
+    """A map to a few dense columns in comparable units, fitted on these rows."""
+    if X.shape[1] <= DIMENSIONS:
+        tame = _taming(_dense(X))
+        return lambda rows: tame(_dense(rows))
+    scale = _sparse_scaling(X) if sparse.issparse(X) else _dense_scaling(X)
+    scaled = scale(X)
+    if scaled.shape[1] <= dimensions:
+        return lambda rows: _dense(scale(rows))
+    directions = randomized_svd(scaled, dimensions, n_iter=2, random_state=seed)[2].T
+    return lambda rows: scale(rows) @ directions
+
+
+def _dense(X: Rows) -> np.ndarray:
+    return np.asarray(X.toarray() if sparse.issparse(X) else X, dtype=float)
+
+
+def _are_alike(ranges: np.ndarray) -> bool:
+    ranges = ranges[ranges > 0]
+    return not ranges.size or ranges.max() <= ALIKE_RANGES * np.quantile(ranges, 0.2)
+
+
+def _taming(X: np.ndarray) -> Embedding:
+    """Each column in its own unit, with far values drawn in."""
+    low, middle, high = np.quantile(X, [0.1, 0.5, 0.9], axis=0)
+    unit = np.where(high > low, high - low, np.ptp(X, axis=0))
+    return lambda rows: np.arcsinh((rows - middle) / np.where(unit > 0, unit, 1))
+
+
+def _dense_scaling(X: np.ndarray) -> Embedding:
+    ranges = X.max(axis=0).astype(float) - X.min(axis=0)
+    if _are_alike(ranges):
+        middle, unit = X.mean(axis=0, dtype=float), ranges.max() or 1
+        return lambda rows: ((rows - middle) / unit).astype(np.float32)
+    tame = _taming(_dense(X))
+    middle = tame(X).mean(axis=0)
+    return lambda rows: (tame(rows) - middle).astype(np.float32)
+
+
+def _sparse_scaling(X: Rows) -> Embedding:
+    """Keeps only the columns in use, as the width may be huge."""
+    used = np.union1d(X.indices, [0])
+
+    def narrowed(rows: Rows) -> Rows:
+        cells = rows.tocoo()
+        column = np.minimum(np.searchsorted(used, cells.col), len(used) - 1)
+        values = cells.data.astype(float) * (used[column] == cells.col)
+        return sparse.csr_matrix((values, (cells.row, column)), (rows.shape[0], len(used)))
+
+    ranges = abs(narrowed(X)).max(axis=0).toarray().ravel()
+    units = np.where((ranges > 0) & (not _are_alike(ranges)), ranges, ranges.max() or 1)
+    return lambda rows: (narrowed(rows) @ sparse.diags(1 / units)).astype(np.float32)
+
+
+def local_metric(Z: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """A matrix that shortens steps to a row's classmates and lengthens those to other classes.
+
+    The rows come in random order; those with the code -1 are left out.
+    """
+    labelled = np.flatnonzero(codes >= 0)[:METRIC_ROWS]
+    rows, same = Z[labelled].astype(float), codes[labelled, None] == codes[labelled]
+    distances = squared_distances(rows)
+    np.fill_diagonal(distances, np.inf)
+    within = _step_covariance(rows, np.where(same, distances, np.inf))
+    between = _step_covariance(rows, np.where(same, np.inf, distances))
+    if not within.any():
+        return np.eye(Z.shape[1])
+    # Few rows say little about a covariance.
+    shrinkage = SHRINKAGE + Z.shape[1] / len(rows)
+    floor = shrinkage * within.diagonal().mean() * np.eye(len(within))
+    ratios, directions = linalg.eigh((between if between.any() else within) + floor, within + floor)
+    return directions * np.sqrt(ratios).clip(1 / MOST_STRETCH, MOST_STRETCH)
+
+
+def _step_covariance(rows: np.ndarray, distances: np.ndarray) -> np.ndarray:
+    count = min(METRIC_NEIGHBOURS, len(rows) - 1)
+    nearest = np.argpartition(distances, count, axis=1)[:, :count]
+    steps = (rows[nearest] - rows[:, None])[np.take_along_axis(distances, nearest, 1) < np.inf]
+    return steps.T @ steps / max(len(steps), 1)
