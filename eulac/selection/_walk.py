@@ -106,4 +106,4 @@ class _Remoteness:
 
     def __call__(self, Z: np.ndarray) -> np.ndarray:
         excess = (self._log_distances(Z, np.full(len(Z), -1)) - self._far) / self._unit
-        return np.maximum(excess, 0.001 * excess)  # the slight slope breaks ties
+        return np.maximum(excess - 0.7, 0) + 0.001 * excess  # the slight slope breaks ties
