@@ -7,10 +7,16 @@ import pytest
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        """Each path has a list of answers, the last repeating: bytes, a status or "cut"."""
+        """Each path has a list of answers, the last repeating.
+
+        An answer is bytes, a status, "cut", or a function that is given this handler.
+        """
         answers = self.server.answers.get(self.path, [404])
         answer = answers[min(self.server.requests[self.path], len(answers) - 1)]
         self.server.requests[self.path] += 1
+        if callable(answer):
+            answer(self)
+            return
         if isinstance(answer, int):
             self.send_error(answer)
             return
