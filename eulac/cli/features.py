@@ -10,9 +10,9 @@ from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import MinMaxScaler, OneHotEncoder
 
 from .._core.rows import Rows
-from ..io import cells
 from ..io.delimited import find_column
 from ..io.libsvm import widened
+from . import cells
 from .inputs import Input
 from .suspicions import check_identifier, warn_if_one_sided, warn_if_out_of_range
 

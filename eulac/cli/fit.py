@@ -9,11 +9,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ..io import cells
 from ..io.atomic import write_text
 from ..io.delimited import find_column, fold
 from ..io.markup import Table
-from . import model_file, one_line
+from . import cells, model_file, one_line
 from .features import Features
 from .inputs import Input, check_output, read_input
 from .model_file import METHODS, Model

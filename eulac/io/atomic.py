@@ -1,22 +1,52 @@
 """Files that appear whole or not at all."""
 
 import os
+import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 
 @contextmanager
-def replacing(path: str | Path) -> Iterator[Path]:
-    """Yield a scratch name beside ``path``, and rename it to ``path`` if all goes well."""
-    path = Path(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{os.getpid()}.{path.name}")
+def _renamed(target: Path) -> Iterator[Path]:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    scratch = target.with_name(f".{os.getpid()}.{target.name}")
     try:
+        if target.is_file():
+            scratch.touch(0o600)  # nobody may read it before it has the old file's mode
         yield scratch
-        scratch.replace(path)
+        if target.is_file():
+            shutil.copymode(target, scratch)
+        scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def _poured(target: Path) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield (scratch := Path(folder, target.name))
+        with scratch.open("rb") as whole, target.open("wb") as pipe:
+            shutil.copyfileobj(whole, pipe)
+
+
+@contextmanager
+def replacing(path: str | Path) -> Iterator[Path]:
+    """Yield a scratch name, whose content becomes that of ``path`` if all goes well.
+
+    A link stays a link, a pipe or a device is written to, and a file keeps its mode.
+    """
+    path = Path(path)
+    special = path.exists() and not (path.is_file() or path.is_dir())
+    scratch = None
+    try:
+        with _poured(path) if special else _renamed(path.resolve()) as scratch:
+            yield scratch
+    except OSError as error:
+        if error.errno and (scratch is None or error.filename in (None, scratch, str(scratch))):
+            raise OSError(error.errno, error.strerror, str(path)) from None
+        raise
 
 
 def write_text(path: str | Path, text: str) -> None:

@@ -1,84 +1,93 @@
-"""From a column of cells to numbers, categories or labels."""
+"""What cells say: nothing, a number, a date or a word."""
+
+import re
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from .delimited import fold
+from .names import fold
+from .table import Table
 
+TEXT = pa.large_string()
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "<na>", "nat"}
-GROUPED = r"[+-]?[1-9]\d{0,2}(?:MARK\d{3})+"  # 1,234 or 1.234.567
+# Loose on purpose: in a column of these, any other cell is a slip and not a category.
+NUMBER = r"[(+$€£¥−-]*\s?[\d.,'’ \xa0]*\d[.,]?(?:[eE][+-]?\d+)?\s?[%)$€£¥-]?"
+_NUMBER = re.compile(NUMBER)
 
 
-def _text(column: pd.Series) -> pd.Series:
-    return (
-        column.astype(object).where(column.notna(), "").astype(str).str.strip().str.normalize("NFC")
+def is_missing(cell: str) -> bool:
+    return cell.strip().casefold() in MISSING
+
+
+def is_number(cell: str) -> bool:
+    return len(cell) < 100 and bool(_NUMBER.fullmatch(cell.strip()))
+
+
+def is_text(kind: pa.DataType) -> bool:
+    return pa.types.is_string(kind) or pa.types.is_large_string(kind)
+
+
+def is_numeric(kind: pa.DataType) -> bool:
+    tests = (pa.types.is_floating, pa.types.is_integer, pa.types.is_boolean, pa.types.is_decimal)
+    return any(test(kind) for test in tests) or pa.types.is_null(kind)
+
+
+def joined(columns: Sequence[pa.ChunkedArray]) -> pa.Array:
+    """The columns' text end to end, so that one call works on all of them."""
+    chunks = [chunk for column in columns for chunk in column.chunks]
+    return pa.concat_arrays(
+        [c if c.type == TEXT else c.cast(TEXT) for c in chunks] or [pa.array([], TEXT)]
     )
 
 
-def _present(column: pd.Series) -> pd.Series:
-    text = _text(column)
-    return text[~text.str.casefold().isin(MISSING)].str.normalize("NFKC").str.replace("−", "-")
+def present(text: pa.Array) -> pa.Array:
+    """Trimmed and in plain characters, with null for every spelling of "missing"."""
+    text = pc.utf8_trim_whitespace(text)
+    if not pc.all(pc.string_is_ascii(text)).as_py():
+        text = pc.replace_substring(pc.utf8_normalize(text, "NFKC"), "−", "-")
+    missing = pc.is_in(pc.ascii_lower(text), pa.array(sorted(MISSING), TEXT))
+    return pc.if_else(missing, None, text) if missing.true_count else text
 
 
-def _where(source: str, column: pd.Series, row: object) -> str:
-    return f"{source}, line {row}, column {column.name!r}"
+def matches(text: pa.Array, pattern: str) -> np.ndarray:
+    """Whether each whole cell has the pattern; null has none."""
+    found = pc.match_substring_regex(text, f"^(?:{pattern})$")
+    return found.fill_null(False).to_numpy(zero_copy_only=False)
 
 
-def looks_numeric(column: pd.Series) -> bool:
-    """Whether most cells are numbers, so that the others are slips and not categories."""
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return False
-    sample = _present(column.iloc[:: max(1, len(column) // 200)])
-    numeric = sample.str.fullmatch(r"[(+$€£-]*\s?[\d.,' ]*\d[.,]?(?:[eE][+-]?\d+)?\s?[%)€-]?")
-    return pd.api.types.is_numeric_dtype(column) or sample.empty or bool(numeric.mean() > 0.5)
-
-
-def _decimal_mark(text: pd.Series, source: str) -> str:
-    commas = text[text.str.contains(",", regex=False)]
-    if commas.empty or commas.str.fullmatch(GROUPED.replace("MARK", ",") + r"\.\d*").any():
-        return "."
-    if commas.str.fullmatch(GROUPED.replace("MARK", ",")).all():
+def spellings(table: Table, name: str) -> tuple[np.ndarray, pd.Series]:
+    """A code for each row, and each code's trimmed text, which is "" for an empty cell."""
+    column = table.array(name)
+    if pa.types.is_nested(column.type):
         raise ValueError(
-            f"{_where(source, text, commas.index[0])}: the comma in {commas.iloc[0]!r} may mark "
-            "decimals or thousands. Set the option 'decimal' to ',' or '.'."
+            f"{table.source}: column {name!r} holds {column.type}, which is neither a plain value "
+            "nor a list of numbers. Leave it out with --ignore."
         )
-    return ","
+    if pa.types.is_dictionary(column.type):
+        column = column.cast(column.type.value_type)
+    distinct = pc.unique(column)
+    codes = np.zeros(len(table), int)
+    if not pa.types.is_null(column.type):
+        codes = pc.index_in(column, distinct).to_numpy()
+    text = ["" if v is None or v != v else str(v) for v in distinct.to_pylist()]
+    return codes, pd.Series(text, dtype=object).str.strip().str.normalize("NFC")
 
 
-def numbers(column: pd.Series, source: str, decimal: str | None = None) -> np.ndarray:
-    """Floats, with NaN for missing cells."""
-    try:
-        if decimal == "," and not pd.api.types.is_numeric_dtype(column):
-            raise ValueError
-        values = column.to_numpy(dtype=float)
-    except (ValueError, TypeError):
-        original = _present(column)
-        mark = decimal or _decimal_mark(original, source)
-        group = {",": ".", ".": ","}[mark]
-        grouped = original.str.fullmatch(
-            GROUPED.replace("MARK", f"[{group}]") + rf"(?:[{mark}]\d*)?"
-        )
-        text = original.where(~grouped, original.str.replace(group, "", regex=False))
-        parsed = pd.to_numeric(text.str.replace(mark, ".", regex=False), errors="coerce")
-        if parsed.isna().any():
-            row = parsed.isna().idxmax()
-            raise ValueError(
-                f"{_where(source, column, row)}: {original[row]!r} is not a number. Correct it, "
-                "or declare the column categorical or ignored."
-            ) from None
-        values = parsed.reindex(column.index).to_numpy(dtype=float)
-    if np.isinf(values).any():
-        raise ValueError(f"{_where(source, column, column.index[np.isinf(values)][0])}: infinite.")
-    return values
+def one_spelling(text: pd.Series) -> pd.Series:
+    """6 for 6.0000 and +6."""
+    return text.str.replace(r"^\+?(-?\d+)(?:[.,]0*)?$", r"\1", regex=True)
 
 
-def labels(column: pd.Series) -> np.ndarray:
-    """Text with "" for an empty cell, and one spelling for 6 and 6.0000."""
-    return _text(column).str.replace(r"^\+?(-?\d+)(?:[.,]0*)?$", r"\1", regex=True).to_numpy(object)
+def category(text: str, keep_case: bool = False) -> str:
+    """The same whatever the case, a final full stop or a missing cell's spelling."""
+    if (folded := fold(text)) in MISSING:
+        return ""
+    return (" ".join(text.split()) if keep_case else folded).rstrip(".")
 
 
-def categories(column: pd.Series) -> np.ndarray:
-    """As ``labels``, but whatever the case, a final full stop or a missing cell's spelling."""
-    return np.array(
-        ["" if c in MISSING else c.rstrip(".") for c in map(fold, labels(column))], dtype=object
-    )
+def texts(table: Table, name: str) -> np.ndarray:
+    codes, text = spellings(table, name)
+    return text.to_numpy(object)[codes]

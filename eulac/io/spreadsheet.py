@@ -12,7 +12,7 @@ from .atomic import replacing
 FORMULA = re.compile(r"'*\s*(?:[=@]|[+-](?![\d.,]*(?:[eE][+-]?\d+)?\s*$))")
 
 
-def _guard(cell: Any) -> Any:
+def guard(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
 
 
@@ -21,6 +21,6 @@ def unguard(cell: str) -> str:
 
 
 def write_csv(frame: pd.DataFrame, path: str | Path, **options: Any) -> None:
-    guarded = frame.apply(lambda c: c if pd.api.types.is_numeric_dtype(c) else c.map(_guard))
+    guarded = frame.apply(lambda c: c if pd.api.types.is_numeric_dtype(c) else c.map(guard))
     with replacing(path) as scratch:
-        guarded.rename(columns=_guard).to_csv(scratch, index=False, lineterminator="\n", **options)
+        guarded.rename(columns=guard).to_csv(scratch, index=False, lineterminator="\n", **options)

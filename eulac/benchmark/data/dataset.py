@@ -1,0 +1,51 @@
+"""A data set's arrays, and their file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from ..paths import save_arrays
+
+
+@dataclass
+class Dataset:
+    X: Any  # dense or CSR
+    y: np.ndarray  # positions in `classes`
+    classes: np.ndarray
+    parts: np.ndarray | None = None  # each row's, for a fixed split
+    posterior: np.ndarray | None = None  # of generated data
+    scale: bool = True  # whether scaling each feature to [0, 1] makes sense
+
+    @classmethod
+    def labelled(cls, X: Any, labels: np.ndarray, parts: np.ndarray, scale: bool = True) -> Self:
+        classes, y = np.unique(labels, return_inverse=True)
+        return cls(X, y, classes, parts, scale=scale)
+
+    def save(self, path: str | Path) -> None:
+        arrays = {"y": self.y, "classes": self.classes, "scale": self.scale}
+        if sparse.issparse(self.X):
+            arrays |= {
+                name: getattr(self.X, name) for name in ("data", "indices", "indptr", "shape")
+            }
+        else:
+            arrays["X"] = self.X
+        if self.parts is not None:
+            arrays["part_names"], arrays["parts"] = np.unique(self.parts, return_inverse=True)
+        if self.posterior is not None:
+            arrays["posterior"] = self.posterior
+        save_arrays(path, arrays)
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        with np.load(path) as stored:
+            arrays = dict(stored)
+        X = arrays.get("X")
+        if X is None:
+            content = arrays["data"], arrays["indices"], arrays["indptr"]
+            X = sparse.csr_matrix(content, tuple(arrays["shape"]))
+        parts = arrays["part_names"][arrays["parts"]] if "parts" in arrays else None
+        scale = bool(arrays["scale"])
+        return cls(X, arrays["y"], arrays["classes"], parts, arrays.get("posterior"), scale)

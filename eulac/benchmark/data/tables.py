@@ -1,0 +1,120 @@
+"""A data set in any of the formats that the command reads too."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+from scipy import sparse
+
+from ...io import Encoder, ReadOptions, Table, read_labels, read_table
+from ...io.cells import is_missing, is_number, texts
+from ...io.embedder import TFIDF
+from ...io.encoder.kinds import Kind, column_kinds
+from .dataset import Dataset
+from .embedding import embedded
+from .entry import DataFile, DatasetEntry
+
+MOST_DENSE_CELLS = 250_000_000
+
+
+def _read(file: DataFile, entry: DatasetEntry) -> Table:
+    declared = [*entry.ignore_columns, *entry.categorical_columns, *entry.text_columns]
+    names = [c for c in (entry.label_column, entry.part_column, *declared) if isinstance(c, str)]
+    options = ReadOptions(
+        entry.encoding,
+        entry.delimiter,
+        bool(names) if entry.header is None else entry.header,
+        entry.sheet,
+        file.matrix or entry.matrix,
+        None if entry.format == "delimited" else entry.format,
+        file.member,
+    )
+    return read_table(file.location, names, options)
+
+
+def _with_label_files(tables: list[Table], parts: list[str]) -> tuple[list[Table], list[str]]:
+    """A bare matrix takes its cells from the file that follows it."""
+    joined, names, rest = [], [], zip(tables, parts, strict=True)
+    for table, part in rest:
+        if table.vectors and not table.columns:
+            beside, _ = next(rest, (None, None))
+            if beside is None or beside.vectors or len(beside) != len(table):
+                raise ValueError(
+                    f"{table.source} has no labels; list a file with its {len(table)} labels next."
+                )
+            origin = replace(beside.origin, name=f"{table.source} with {beside.source}")
+            table = replace(beside, vectors=table.vectors, origin=origin)
+        joined.append(table)
+        names.append(part)
+    return joined, names
+
+
+def _check_headerless(tables: Sequence[Table], entry: DatasetEntry) -> None:
+    first = tables[0]
+    for table in tables:
+        if len(table.columns) != len(first.columns):
+            raise ValueError(
+                f"{table.source} has {len(table.columns)} columns, {first.source} has "
+                f"{len(first.columns)}."
+            )
+    declared = [entry.label_column, *entry.ignore_columns, *entry.categorical_columns]
+    kinds = column_kinds(first, sorted(set(first.columns) - set(map(first.find, declared))))
+    for name in (name for name, kind in kinds.items() if kind is Kind.NUMBER):
+        cell = str(first.array(name)[0].as_py())
+        if entry.header is None and not (is_number(cell) or is_missing(cell)):
+            raise ValueError(
+                f"{first.source} seems to have a header; give label_column by its name."
+            )
+
+
+def _complete(table: Table, name: str, values: np.ndarray) -> np.ndarray:
+    if (empty := values == "").any():
+        raise ValueError(f"{table.where(int(empty.argmax()), name)} is empty.")
+    return values.astype(str)
+
+
+def _labels(tables: Sequence[Table], names: Sequence[str]) -> np.ndarray:
+    pairs = list(zip(tables, names, strict=True))
+    labels = [_complete(*pair, read_labels(*pair, check=False)) for pair in pairs]
+    if tables[0].origin.format == "libsvm":
+        return np.concatenate(labels).astype(float)
+    counted = all(pa.types.is_integer(table.array(name).type) for table, name in pairs)
+    return np.concatenate(labels).astype(np.int64 if counted else str)  # so that 2 precedes 10
+
+
+def pooled(tables: list[Table], parts: list[str], entry: DatasetEntry) -> Dataset:
+    first, label = tables[0], entry.label_column
+    if first.origin.numbered and not first.vectors:
+        _check_headerless(tables, entry)
+    if label == -1 and not first.default_label and first.vectors and len(first.columns) > 1:
+        raise ValueError(f"{first.source}: set label_column to one of {', '.join(first.columns)}.")
+    names = [(label == -1 and table.default_label) or first.find(label) for table in tables]
+    labels, ignored = _labels(tables, names), [*map(first.find, entry.ignore_columns)]
+    if entry.part_column is None:
+        roles = np.repeat(parts, list(map(len, tables)))
+    else:
+        ignored.append(column := first.find(entry.part_column))
+        roles = np.concatenate([_complete(table, column, texts(table, column)) for table in tables])
+    text = [first.find(name) for name in entry.text_columns]
+    if text and entry.embedder != TFIDF:
+        tables, text = [embedded(table, text, entry.embedder) for table in tables], []
+    encoder = Encoder(
+        names[0], ignored, entry.categorical_columns, text, TFIDF, entry.decimal, scale=False
+    ).fit(tables)
+    blocks = [encoder.transform(table) for table in tables]
+    if first.origin.format == "libsvm" and len(labels) * encoder.n_features_out_ < MOST_DENSE_CELLS:
+        X = sparse.vstack(blocks).toarray()
+        return Dataset.labelled(X if X[:, 0].any() else X[:, 1:], labels, roles)
+    X = sparse.vstack(blocks, format="csr") if sparse.issparse(blocks[0]) else np.vstack(blocks)
+    if first.vectors or sparse.issparse(X):
+        return Dataset.labelled(X, labels, roles, scale=False)
+    places = {name: at for at, name in enumerate(first.columns)}
+    order = np.argsort([places[name] for name in encoder.origins_], kind="stable")
+    kinds = column_kinds(tables[0], list(set(encoder.origins_)))
+    return Dataset.labelled(X.take(order, axis=1), labels, roles, Kind.VECTOR not in kinds.values())
+
+
+def read_tables(entry: DatasetEntry) -> Dataset:
+    tables = [_read(file, entry) for file in entry.files]
+    return pooled(*_with_label_files(tables, [file.part_name for file in entry.files]), entry)

@@ -1,0 +1,11 @@
+from .encoder import Audit as Audit
+from .encoder import Encoder as Encoder
+from .file import ReadOptions as ReadOptions
+from .labels import read_labels as read_labels
+from .notes import InputWarning as InputWarning
+from .source import Source as Source
+from .source import read_table as read_table
+from .table import Table as Table
+from .table import Vectors as Vectors
+from .writer import RowWriter as RowWriter
+from .writer import check_output as check_output

@@ -1,0 +1,104 @@
+"""A column of categories, one-hot encoded."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from ..cells import category, one_spelling, spellings
+from ..names import fold
+from ..notes import listed, note
+from ..spreadsheet import unguard
+from ..table import Table
+from .audit import Suspicion
+from .part import Part, Reading
+from .suspicions import check_categories
+
+MOST_CATEGORIES = 100
+WEIGHT = 0.3  # two categories then lie about as far apart as two typical scaled numbers
+
+UNSEEN = Suspicion(
+    "In column {column} of {source}, {share} of the rows have a value that the model does not "
+    "know, such as {detail}, so they may be called new. Is it spelled differently?",
+    above=0.05,
+)
+EMPTY = Suspicion("In column {column} of {source}, {share} of the rows have no value.", above=0.3)
+
+
+def _levels(table: Table, name: str, keep_case: bool) -> tuple[np.ndarray, list[str]]:
+    """A code for each row, and each code's category."""
+    codes, spelled = spellings(table, name)
+    return codes, [category(text, keep_case) for text in one_spelling(spelled)]
+
+
+class Categories(Part):
+    kind: Literal["categories"] = "categories"
+    name: str
+    levels: list[str]
+    weight: float = WEIGHT
+    keep_case: bool = False
+    others: float = 0  # the fitted rows' share of values too rare to count
+    gaps: float = 0
+
+    def columns(self) -> list[str]:
+        return [self.name]
+
+    def features(self) -> list[tuple[str, str]]:
+        return [(self.name, f"{self.name}={level}") for level in self.levels]
+
+    def transform(self, table: Table, reading: Reading) -> np.ndarray:
+        codes, levels = _levels(table, self.name, self.keep_case)
+        known = {level: at for at, level in enumerate(self.levels)}
+        places = np.array([known.get(v, known.get(unguard(v), -1)) for v in levels], int)
+        counts, empty = np.bincount(codes, minlength=len(levels)), np.array(levels, object) == ""
+        reading.audit.count(EMPTY, self.name, counts[empty].sum(), usual=self.gaps)
+        if (unseen := counts * ((places < 0) & ~empty)).any():
+            example = repr(levels[unseen.argmax()][:40])
+            reading.audit.count(UNSEEN, self.name, unseen.sum(), example, self.others)
+        values = np.zeros((len(table), len(self.levels)))
+        rows = np.flatnonzero(places[codes] >= 0)
+        values[rows, places[codes[rows]]] = self.weight
+        return values
+
+
+def count_levels(table: Table, name: str, keep_case: bool) -> pd.Series:
+    codes, levels = _levels(table, name, keep_case)
+    counts = pd.Series(np.bincount(codes, minlength=len(levels)))
+    return counts.groupby(np.array(list(map(unguard, levels)), object), sort=False).sum()
+
+
+def _note_case(tables: Sequence[Table], name: str, keep_case: bool) -> None:
+    ways: dict[str, dict[str, None]] = {}
+    for level in (level for table in tables for level in _levels(table, name, True)[1]):
+        ways.setdefault(fold(level), {})[level] = None
+    twins = [list(way) for way in ways.values() if len(way) > 1]
+    if keep_case and twins:
+        note(f"In column {name!r}, {listed(twins[0])} are different values, as --keep-case asks.")
+    elif short := [way for way in twins if len(way[0]) <= 2]:  # where the case may be the point
+        note(f"In column {name!r}, {listed(short[0])} are one value, unless you pass --keep-case.")
+
+
+def learn_categories(
+    tables: Sequence[Table], name: str, declared: bool, keep_case: bool
+) -> Categories:
+    parts = [count_levels(table, name, keep_case) for table in tables]
+    counts = pd.concat(parts).groupby(level=0, sort=False).sum()
+    if not declared and len(counts) > max(10, 0.3 * counts.sum()):
+        raise ValueError(
+            f"column {name!r} has {len(counts)} different texts, so it seems to identify rows or "
+            "to be free text. Leave it out with --ignore, or keep it with --text or --categorical."
+        )
+    for part in parts[1:]:
+        check_categories(name, parts[0], part)
+    _note_case(tables, name, keep_case)
+    kept = counts.nlargest(MOST_CATEGORIES)
+    if len(kept) < len(counts):
+        note(f"Of the {len(counts):,} values in column {name!r}, the {len(kept)} commonest count.")
+    return Categories(
+        name=name,
+        levels=sorted(kept.index),
+        keep_case=keep_case,
+        others=max(1 - part[part.index.isin(kept.index)].sum() / part.sum() for part in parts),
+        gaps=parts[0].get("", 0) / parts[0].sum(),
+    )

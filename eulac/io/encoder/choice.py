@@ -1,0 +1,101 @@
+"""Choosing the feature columns, and the part that encodes each."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ..notes import listed, note
+from ..table import MATRIX, Table
+from .categories import learn_categories
+from .kinds import Kind, column_kinds
+from .numeric import learn_numbers
+from .part import WIDE, Reading, available, matrix_names
+from .plain import PlainNumbers, learn_all_categories
+from .state import AnyPart, State
+from .text import learn_text
+from .vectors import learn_block, learn_genes
+
+if TYPE_CHECKING:
+    from .encoder import Encoder
+
+
+def _shared(tables: Sequence[Table], names: list[str], needed: set[str]) -> list[str]:
+    """A narrow table that lacks a column has a slip; wide ones, as of genes, simply differ."""
+    kept, source = names, tables[0].source
+    for table in tables[1:]:
+        if table.vectors and not matrix_names(table) and not tables[0].vectors:
+            continue  # a bare matrix is matched by position
+        there = dict(zip(kept, available(table, kept), strict=True))
+        kept = [name for name in kept if there[name]]
+        for name in (name for name in there if not there[name]):
+            if name in needed or (len(names) <= WIDE and not tables[0].vectors):
+                cause = " It has no header." if table.origin.numbered else ""
+                raise ValueError(
+                    f"{table.source} has no column {name!r}.{cause} If it is no feature, leave "
+                    "it out with --ignore."
+                )
+        if names and not kept:
+            raise ValueError(
+                f"{table.source} has none of the columns of {source}: {listed(names)}."
+            )
+    if len(kept) < len(names):
+        note(f"Of {source}'s {len(names):,} columns, the {len(kept):,} in every file are used.")
+    return kept
+
+
+def _matrix_part(tables: Sequence[Table], left_out: set[str], reading: Reading) -> AnyPart:
+    if genes := tables[0].vectors[MATRIX].names:
+        names = [name for name in dict.fromkeys(genes) if name not in left_out]
+        return learn_genes(tables, _shared(tables, names, set()))
+    return learn_block(tables, None, reading)
+
+
+def learn(encoder: "Encoder", tables: Sequence[Table], reading: Reading) -> State:
+    first, genes = tables[0], matrix_names(tables[0])
+    categorical, text = (
+        [first.find(name) for name in names] for names in (encoder.categorical, encoder.text)
+    )
+    left_out = {""}  # a column with no name is the row number that pandas and R write
+    for name in encoder.ignore:
+        if genes and (found := genes.matches(str(name))):
+            left_out.add(genes.names[found[0]])
+        elif first.has(str(name)) or not any(table.has(str(name)) for table in tables):
+            left_out.add(first.find(name))
+    label = encoder.label
+    if label is not None and (isinstance(label, int) or first.origin.numbered or first.has(label)):
+        left_out.add(first.find(label))
+
+    # Beside a matrix, the columns describe the rows, and only declared ones are features.
+    declared = {*categorical, *text}
+    names = [n for n in first.columns if n not in left_out and (n in declared or not first.vectors)]
+    kinds = column_kinds(first, [name for name in names if name not in declared])
+    dates = {name: None for name, kind in kinds.items() if kind is Kind.DATE and encoder.scale}
+    if dates:
+        note(f"Column {listed(list(dates))} is left out: it holds dates. --categorical keeps it.")
+    kept = _shared(tables, [name for name in names if name not in dates], declared)
+
+    parts: list[AnyPart | None] = []
+    if numeric := [name for name in kept if kinds.get(name) is Kind.NUMBER]:
+        plain = PlainNumbers(names=numeric)
+        parts.append(learn_numbers(tables, numeric, reading) if encoder.scale else plain)
+    for name in kept:
+        if name in text:
+            parts.append(learn_text(tables, name, encoder.embedder))
+        elif kinds.get(name) is Kind.VECTOR:
+            parts.append(learn_block(tables, name, reading))
+        elif kinds.get(name) is Kind.NUMBER:
+            continue
+        elif encoder.scale:
+            parts.append(learn_categories(tables, name, name in declared, encoder.keep_case))
+        else:
+            parts.append(learn_all_categories(tables, name))
+    if first.vectors:
+        parts.append(_matrix_part(tables, left_out, reading))
+    if not (found_parts := [part for part in parts if part]):
+        raise ValueError(f"{first.source} has no column to use as a feature.")
+    shown = "," if any(table.origin.decimal == "," for table in tables) else None
+    return State(
+        parts=found_parts,
+        columns=names,
+        decimal=encoder.decimal or shown,  # type: ignore[arg-type]
+        numbered_width=len(first.columns) if first.origin.numbered else None,
+    )

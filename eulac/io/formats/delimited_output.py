@@ -1,0 +1,65 @@
+"""Writing delimited text quickly, so that a spreadsheet takes no cell for a formula."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..cells import TEXT, is_text, joined
+from ..compression import content_ending
+from ..notes import listed, note
+from ..spreadsheet import guard
+from ..table import Table
+from .base import Write
+
+MAYBE_FORMULA = r"(?s)^'*[\s\pZ]*(?:[=@]|[+-].*[^\d.,])"  # `guard` decides
+
+
+def _spelled(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """As Python spells the values, with nothing for a gap."""
+    if is_text(column.type) or pa.types.is_integer(column.type):
+        return column
+    if pa.types.is_float64(column.type) or pa.types.is_float32(column.type):
+        text = pc.if_else(pc.is_nan(column), None, column).cast(TEXT)
+        whole = pc.any(pc.equal(pc.floor(column), column)).as_py()
+        return pc.replace_substring_regex(text, r"^(-?\d+)$", r"\1.0") if whole else text
+    spell = (lambda v: json.dumps(v, default=str)) if pa.types.is_nested(column.type) else str
+    return pa.chunked_array([[None if v is None else spell(v) for v in column.to_pylist()]], TEXT)
+
+
+@contextmanager
+def writing(stream: IO[bytes], path: Path) -> Iterator[Write]:
+    delimiter = "\t" if content_ending(path) == ".tsv" else ","
+    special, guarded, started = f'["\r\n{delimiter}]', dict[str, None](), False
+
+    def safe(cell: str) -> str:
+        if (text := guard(cell)) != cell and len(guarded) < 3:
+            guarded[cell[:40]] = None
+        return '"' + text.replace('"', '""') + '"' if re.search(special, text) else text
+
+    def write(table: Table) -> None:
+        nonlocal started
+        if not started:
+            stream.write((delimiter.join(map(safe, table.columns)) + "\n").encode())
+            started = True
+        for block in table.blocks():
+            cells = joined([_spelled(column) for column in block.cells.columns]).fill_null("")
+            odd = pc.match_substring_regex(cells, f"{MAYBE_FORMULA}|{special}")
+            if odd.true_count:
+                mended = pa.array(map(safe, cells.filter(odd).to_pylist()), TEXT)
+                cells = pc.replace_with_mask(cells, odd, mended)
+            columns = [cells.slice(at, len(block)) for at in range(0, len(cells), len(block))]
+            lines = pc.binary_join_element_wise(*columns, pa.scalar(delimiter, TEXT))
+            stream.write(("\n".join(lines.to_pylist()) + "\n").encode())
+
+    yield write
+    if guarded:
+        note(
+            f"In {path}, cells such as {listed(list(guarded))} have an apostrophe in front, or a "
+            "spreadsheet would run them. Parquet and JSON keep them as they are."
+        )

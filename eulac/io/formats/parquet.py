@@ -1,0 +1,106 @@
+"""Parquet: a file, or a folder of them with any ``key=value`` subfolders."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ..file import File
+from ..limits import block_rows, check_width
+from ..table import Table
+from .base import Format, Write
+
+
+def _parts(file: File) -> dict[str, dict[str, Any]]:
+    """Each file, with the columns that its folders' names stand for."""
+    if not file.path.is_dir():
+        return {str(file.plain): {}}
+    from pyarrow import dataset
+
+    found = dataset.dataset(file.path, format="parquet", partitioning="hive").get_fragments()
+    parts = {part.path: dataset.get_partition_keys(part.partition_expression) for part in found}
+    if not parts:
+        raise ValueError(f"the folder {file.name} holds no Parquet file.")
+    return dict(sorted(parts.items()))
+
+
+def _open(path: str) -> pq.ParquetFile:
+    return pq.ParquetFile(path, buffer_size=65_536, pre_buffer=False)  # not a row group at once
+
+
+def _width(metadata: pq.FileMetaData) -> int:
+    """The values in a row, those of its lists included."""
+    if not metadata.num_rows:
+        return 1
+    group = metadata.row_group(0)
+    values = sum(group.column(at).num_values for at in range(group.num_columns))
+    return values // max(1, group.num_rows)
+
+
+def _batches(path: str, keys: dict[str, Any]) -> Iterator[dict[str, pa.Array]]:
+    with _open(path) as part:
+        for batch in part.iter_batches(block_rows(_width(part.metadata)), use_threads=False):
+            constant = {key: pa.repeat(value, len(batch)) for key, value in keys.items()}
+            yield constant | dict(zip(batch.schema.names, batch.columns, strict=True))
+
+
+def _read(file: File) -> Iterator[Table]:
+    parts = _parts(file)
+    schemas = [pq.read_schema(path) for path in parts]
+    if len(set(schemas[0].names)) < len(schemas[0].names):
+        raise ValueError(f"{file.name} has columns of the same name; rename them.")
+    index = (schemas[0].pandas_metadata or {}).get("index_columns", [])  # as pandas stores it
+    counted = [i for i in index if isinstance(i, dict) and i["name"] and len(parts) == 1]
+    schemas += [pa.Table.from_pylist([keys]).schema for keys in parts.values()]
+    schema = pa.unify_schemas(schemas, promote_options="permissive")
+    kinds = {f.name: f.type for f in schema if not f.name.startswith("__index_level_")}
+    kinds = {name: kinds[name] for name in [*map(str, index), *kinds] if name in kinds}
+    check_width(len(kinds), file.name)
+    done = 0
+    for path, keys in parts.items():
+        for batch in _batches(path, keys):
+            rows = done + np.arange(len(next(iter(batch.values()))))
+            columns = {str(i["name"]): i["start"] + i["step"] * rows for i in counted}
+            for name, kind in kinds.items():
+                column = batch[name] if name in batch else pa.nulls(len(rows), kind)
+                columns[name] = column if column.type == kind else column.cast(kind)
+            yield Table(pa.table(columns), rows + 1, {}, file.origin)
+            done += len(rows)
+
+
+def _count(file: File) -> int:
+    return sum(pq.read_metadata(path).num_rows for path in _parts(file))
+
+
+@contextmanager
+def _writing(stream: IO[bytes], path: Path) -> Iterator[Write]:
+    with ExitStack() as stack:
+        writer = None
+
+        def write(table: Table) -> None:
+            nonlocal writer
+            cells = table.cells
+            # A dictionary of floats costs more time than all else, and seldom saves room.
+            coded = [field.name for field in cells.schema if not pa.types.is_floating(field.type)]
+            writer = writer or stack.enter_context(
+                pq.ParquetWriter(stream, cells.schema, use_dictionary=coded)
+            )
+            writer.write_table(
+                cells if cells.schema == writer.schema else cells.cast(writer.schema)
+            )
+
+        yield write
+
+
+FORMAT = Format(
+    "parquet",
+    lambda file: file.path.is_dir() or file.head.startswith(b"PAR1"),
+    _read,
+    _count,
+    (".parquet", ".pq"),
+    _writing,
+)

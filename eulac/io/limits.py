@@ -1,0 +1,21 @@
+"""The limits that docs/files.md states, and the size of a block."""
+
+MOST_COLUMNS = 200_000
+MOST_CELL_CHARACTERS = 10_000_000
+MOST_LINE_CHARACTERS = 50_000_000
+MOST_SPARSE_INDEX = 2**31 - 1
+MOST_SHEET_ROWS, MOST_SHEET_COLUMNS, MOST_SHEET_CHARACTERS = 1_048_576, 16_384, 32_767  # Excel's
+
+BLOCK_ROWS, BLOCK_CELLS = 65_536, 8_000_000
+
+
+def block_rows(width: int) -> int:
+    return max(1, min(BLOCK_ROWS, BLOCK_CELLS // max(1, width)))
+
+
+def check_width(width: int, source: str) -> None:
+    if width > MOST_COLUMNS:
+        raise ValueError(
+            f"{source} has {width:,} columns, and the limit is {MOST_COLUMNS:,}. Wider data must "
+            "be sparse, as .npz or LIBSVM."
+        )

@@ -1,0 +1,66 @@
+"""Writing rows back with columns added, block by block."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+import pyarrow as pa
+
+from .atomic import replacing
+from .compression import content_ending, packing
+from .formats import FORMATS
+from .table import Table, arrow_column
+
+
+def check_output(output: Path, inputs: Sequence[Path]) -> None:
+    """Refuse before the work, not after it."""
+    if str(output) == "-":
+        return
+    for path in inputs:
+        if output.resolve() == path.resolve() and (output.is_file() or not output.exists()):
+            raise ValueError(
+                f"the output {output} would overwrite another of this command's files."
+            )
+        if path.is_dir() and path.resolve() in output.resolve().parents:
+            raise ValueError(f"the output {output} would become a part of the input {path}.")
+    if output.is_dir():
+        raise ValueError(f"the output {output} is a folder.")
+
+
+class RowWriter:
+    """The ending tells the format, which is CSV for any unknown one; "-" is standard output."""
+
+    def __init__(self, path: str | Path):
+        self.path = Path(path)
+
+    def __enter__(self) -> Self:
+        ending = content_ending(self.path)
+        named = (kind for kind in FORMATS.values() if ending in kind.endings)
+        writing = next(named, FORMATS["delimited"]).writing
+        assert writing
+        with ExitStack() as stack:
+            if str(self.path) == "-":
+                sys.stdout.flush()
+                stream: Any = sys.stdout.buffer
+                stack.callback(stream.flush)
+            else:
+                scratch = stack.enter_context(replacing(self.path))
+                stream = stack.enter_context(scratch.open("wb"))
+            stream = stack.enter_context(packing(stream, self.path))
+            self._write = stack.enter_context(writing(stream, self.path))
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(self, *failure: Any) -> None:
+        self._stack.__exit__(*failure)
+
+    def write(self, table: Table, added: Mapping[str, Any]) -> None:
+        for name in sorted(set(added) & set(table.columns)):
+            raise ValueError(f"{table.source} already has a column {name!r}; rename it.")
+        arrays = [arrow_column(values) for values in added.values()]
+        arrays = [a.cast(pa.string()) if pa.types.is_null(a.type) else a for a in arrays]
+        cells = pa.table([*table.cells.columns, *arrays], names=[*table.columns, *added])
+        self._write(replace(table, cells=cells))
