@@ -1,4 +1,5 @@
 from . import baselines as baselines
+from . import deep as deep
 from . import discovery as discovery
 from . import metrics as metrics
 from . import selection as selection
@@ -11,3 +12,5 @@ from ._refined import RefinedEULAC as RefinedEULAC
 from ._unbiased import EULAC as EULAC
 from .io.model import load as load
 from .io.model import save as save
+
+__version__: str

@@ -36,7 +36,7 @@ def blobs(labelled=90, unlabelled=160, known=3, spread=0.05, seed=0, shares=None
 
 
 @cache
-def _bundled(name):
+def bundled(name):
     table = np.loadtxt(
         gzip.decompress((ROOT / "data/bundled" / f"{name}.gz").read_bytes())
         .replace(b",", b" ")
@@ -46,7 +46,7 @@ def _bundled(name):
 
 
 def real(name="pendigits/pendigits.tra", configuration=0, **design):
-    X, y = _bundled(name)
+    X, y = bundled(name)
     split = draw_split(y, Design(**design), 99, name, configuration, 0)
     train, test = scale_to_unit(X[np.r_[split.labelled, split.unlabelled]], X[split.test])
     labels = np.r_[split.codes(y[split.labelled]), [-1] * len(split.unlabelled)]
