@@ -7,9 +7,9 @@ from scipy import stats
 LEVEL = 0.05
 
 
-def paired_test(reference: pd.Series, other: pd.Series) -> tuple[float, str]:
-    """The two-sided p-value and the reference's outcome, over the index entries that both have."""
-    differences = (reference - other).dropna().to_numpy()
+def paired_test(differences: np.ndarray) -> tuple[float, str]:
+    """The two-sided p-value and the outcome, from the reference's lead in each pair or NaN."""
+    differences = differences[~np.isnan(differences)]
     if len(differences) < 2:
         return np.nan, "tie" if len(differences) else ""
     if np.ptp(differences) < 1e-9:  # the t statistic would be 0/0 or infinite

@@ -41,7 +41,7 @@ def _merged_views(old: Run, new: Run) -> list[View]:
         changes: dict = {}
         for key in "methods", "datasets":
             members = [member for view in shown for member in getattr(view, key)]
-            in_order = dict.fromkeys([*getattr(model, key), *members])
+            in_order = dict.fromkeys([*getattr(catalogue.get(name), key, []), *members])
             changes[key] = [member for member in in_order if member in members]
         changes["given"] = {k: v for view in shown for k, v in view.given.items()}
         changes["notes"] = {k: v for view in (*shown, model) for k, v in view.notes.items()}

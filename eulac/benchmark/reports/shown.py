@@ -59,7 +59,7 @@ def marks(cells: pd.DataFrame) -> str:
 
 def trials_of(trials: pd.DataFrame, view: View) -> pd.DataFrame:
     """In the view's order, reused ones included, with the name of each one's ``row``."""
-    owners, trials = [view.name, *view.extends], completed(trials)
+    owners, trials = [view.name, *view.extends], completed(trials).reset_index(drop=True)
     shown = trials["experiment"].isin(owners) & trials["method"].isin(view.methods)
     others = [name for name in settings(trials) if name not in view.settings]
     shown &= trials["dataset"].isin(view.datasets) & trials[others].isna().all(axis="columns")

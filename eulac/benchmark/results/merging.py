@@ -7,7 +7,7 @@ import pandas as pd
 from .columns import CELL
 from .provenance import Part, cells_of, holdings
 from .store import Run
-from .trials import SPLIT, differing, settings, trial_key
+from .trials import SPLIT, setting_text, settings
 
 
 def _among(trials: pd.DataFrame, cells: set[tuple[str, str, str]]) -> pd.Series:
@@ -36,12 +36,16 @@ def _check_splits(kept: pd.DataFrame, added: pd.DataFrame, family: Collection[st
     name = added["experiment"].iloc[0]
     if any(kept[key].notna().any() != added[key].notna().any() for key in settings(kept)):
         raise ValueError(f"its {name} varies other settings")
-    kept, added = (trials.set_index(trial_key(trials)) for trials in (kept, added))
-    for dataset, own in added.groupby("dataset"):
-        if column := differing(kept, own, SPLIT):
-            raise ValueError(
-                f"its splits of {dataset} in {name} are not the same ({column} differs)"
-            )
+    key = ["dataset", "configuration", "sample", *settings(kept)]
+    kept, added = (
+        trials[key].map(setting_text).assign(**trials[SPLIT].replace("", None)).drop_duplicates()
+        for trials in (kept, added)
+    )
+    pairs = kept.merge(added, on=key, suffixes=("", " now"))
+    for column in SPLIT:
+        recorded = pairs.dropna(subset=[column, f"{column} now"])
+        for dataset in recorded["dataset"][recorded[column] != recorded[f"{column} now"]]:
+            raise ValueError(f"its splits of {dataset} in {name} are others ({column} differs)")
 
 
 def merge(old: Run, new: Run, families: Iterable[Collection[str]]) -> Run:

@@ -35,13 +35,6 @@ def settings(trials: pd.DataFrame) -> list[str]:
     return [name for name in trials.columns if name.startswith("set_")]
 
 
-def trial_key(trials: pd.DataFrame) -> pd.Index:
-    """What pairs one method's fit with another's."""
-    parts = [map(setting_text, trials[name]) for name in ("configuration", "sample")]
-    parts += [map(setting_text, trials[name]) for name in settings(trials)]
-    return pd.Index(list(map("\n".join, zip(trials["dataset"], *parts, strict=True))), object)
-
-
 def setting_text(value: object) -> str:
     """One spelling for a setting's value, whatever type its column was read as."""
     if pd.isna(value):
@@ -50,13 +43,3 @@ def setting_text(value: object) -> str:
         return f"{float(str(value)):.7g}"
     except ValueError:
         return str(value)
-
-
-def differing(first: pd.DataFrame, second: pd.DataFrame, columns: list[str]) -> str | None:
-    """A column in which two sets of fits, indexed by trial, both have values and disagree."""
-    first, second = first[columns].align(second[columns], join="inner", axis="index")
-    for name in columns:
-        pairs = zip(first[name].tolist(), second[name].tolist(), strict=True)
-        if any(a != b and all(v == v and v != "" for v in (a, b)) for a, b in pairs):
-            return name
-    return None

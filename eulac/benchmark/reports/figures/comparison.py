@@ -89,7 +89,8 @@ def scores(trials: pd.DataFrame, view: View) -> Drawing:
                 axes.plot(row.paper_mean, at, markerfacecolor="white", **mark)
             axes.plot(row.mean + row.margin * np.array([-1, 1]), [at, at], color=style["color"])
             axes.plot(row.mean, at, **mark)
-        rings(axes, here["mean"], here["method"].map(place), here, view)
+        if not view.beside_paper:  # a ring could be taken for a hollow mark
+            rings(axes, here["mean"], here["method"].map(place), here, view)
         spec = axes.get_subplotspec()
         axes.set_yticks(range(len(shown)), shown.values())
         axes.tick_params(labelleft=spec is None or spec.is_first_col())
