@@ -47,7 +47,8 @@ def _spell(character: str) -> str:
         return " "
     if character.isascii() and character.isprintable():
         return character
-    base, *rest = plain = unicodedata.normalize("NFKD", character)
+    plain = unicodedata.normalize("NFKD", character)
+    base, rest = plain[0], plain[1:]
     if rest and all(mark in ACCENTS for mark in rest):
         text = _spell(base)
         for mark in rest:

@@ -95,7 +95,7 @@ def legend(figure: Figure, shown: dict[str, str] | None = None) -> None:
         if mark in used:
             named[f"{mark} {meaning}"] = Line2D([], [], linestyle="")
     if named:
-        labels = [textwrap.fill(name, 34) for name in named]
+        labels = [textwrap.fill(name, 32) for name in named]
         width = 0.7 + 0.068 * max(len(line) for label in labels for line in label.splitlines())
         columns = max(1, min(len(named), int(figure.get_figwidth() / width)))
         figure.legend(named.values(), labels, loc="outside lower center", ncols=columns)

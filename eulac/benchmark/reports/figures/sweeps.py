@@ -26,6 +26,8 @@ def _lines(axes: Axes, cells: pd.DataFrame, view: View, x: str, shown: dict[str,
     elif len(at) and at.min() > 0 and (x in DOUBLING or at.max() >= 50 * at.min()):
         axes.set_xscale("log")
         plain_log_axis(axes.xaxis, values)
+    elif len(values) <= 6 and values.sort_values().diff().round(9).nunique() <= 1:
+        axes.set_xticks(values, map(setting_text, values))
     elif (at == at.round()).all():
         axes.locator_params("x", integer=True)
     for method, points in cells.groupby("method", sort=False):
