@@ -6,7 +6,9 @@ import sys
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
+
+from . import arguments as table_arguments
 
 
 class _Parser(argparse.ArgumentParser):
@@ -14,63 +16,29 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"eulac: error: {message} (see `{self.prog} --help`)\n")
 
 
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any) -> None:  # type: ignore[override]
+        from .. import __version__
+
+        print("eulac", __version__)
+        parser.exit()
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="eulac", description="Name each row's known class, or say that it is new."
     )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(dest="command", required=True)
 
     def command(name: str, text: str) -> argparse.ArgumentParser:
         return commands.add_parser(name, help=text, description=f"{text[0].upper()}{text[1:]}.")
 
-    fit = command("fit", "learn from a labelled file and an unlabelled one")
-    fit.add_argument("labelled", type=Path, help="CSV, TSV, Parquet or LIBSVM")
-    fit.add_argument("unlabelled", type=Path, help="rows from where the model will be used")
-    fit.add_argument("--label", metavar="COLUMN", help="the class column (not for LIBSVM)")
-    fit.add_argument("-o", "--output", type=Path, required=True, metavar="MODEL")
-    fit.add_argument("--method", choices=["refined", "eulac"], default="refined", type=str.lower)
-    fit.add_argument(
-        "--report", type=Path, metavar="FILE.html", help="also write a page with a map"
+    table_arguments.scan(
+        command("scan", "say whether a batch holds new classes, and what they are")
     )
-    for flag, text in (
-        ("ignore", "is no feature, such as an ID"),
-        ("categorical", "holds categories"),
-    ):
-        fit.add_argument(
-            f"--{flag}",
-            action="append",
-            default=[],
-            metavar="COLUMN",
-            help=f"a column that {text}; repeatable",
-        )
-    fit.add_argument(
-        "--prior-shift", action="store_true", help="the known classes' shares may differ"
-    )
-    fit.add_argument(
-        "--keep-case",
-        action="store_true",
-        help="labels that differ only in case are different classes",
-    )
-    fit.add_argument("--seed", type=int, default=0)
-
-    predict = command("predict", "add the columns `prediction` and `novelty` to a file's rows")
-    predict.add_argument("model", type=Path)
-    predict.add_argument("data", type=Path)
-    predict.add_argument(
-        "-o", "--output", type=Path, required=True, metavar="OUT.csv", help="or .tsv, .parquet"
-    )
-    for reading in fit, predict:
-        reading.add_argument(
-            "--augmented-label",
-            metavar="NAME",
-            help="what new rows are called (default: augmented)",
-        )
-        reading.add_argument(
-            "--decimal",
-            choices=[".", ","],
-            metavar="MARK",
-            help="'.' or ',', where a file is ambiguous",
-        )
+    table_arguments.fit(command("fit", "learn from a labelled file and an unlabelled one"))
+    table_arguments.predict(command("predict", "add `prediction` and `novelty` to a file's rows"))
 
     init = command("init", "write a ready benchmark suite into a folder")
     init.add_argument("folder", type=Path, metavar="DIR")
@@ -84,8 +52,19 @@ def one_line(message: object) -> str:
     return " ".join(str(message).split())
 
 
+def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
+    parser = _parser()
+    options, rest = parser.parse_known_args(arguments)
+    # argparse stops collecting a list of files at the first option, and leaves the later ones.
+    if hasattr(options, "batches") and not any(word.startswith("-") for word in rest):
+        options.batches = [*options.batches, *map(Path, rest)]
+    elif rest:
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    return options
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(arguments)
+    options = _parse(arguments)
     with warnings.catch_warnings():
         warnings.showwarning = lambda text, *_: print(f"Warning: {one_line(text)}", file=sys.stderr)  # type: ignore[assignment,misc]
         try:

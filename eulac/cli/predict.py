@@ -1,31 +1,31 @@
-"""``eulac predict``: a file's rows with two columns added."""
+"""``eulac predict``: a file's rows with the model's answers added."""
 
 from argparse import Namespace
 
-from ..io.atomic import replacing
-from ..io.spreadsheet import write_csv
-from . import model_file
-from .fit import check_augmented_label
-from .inputs import check_output, read_input
+from .._scan.labels import check_augmented_label
+from .._scan.predicting import predict
+from ..io import Source
+from ..io.model import load
+from ..io.model.model import Model
+from .common import check_outputs, exit_code, finish, messages, noting, read_options
 
 
-def run(options: Namespace) -> None:
-    check_output(options.output, [options.model, options.data])
-    model = model_file.load(options.model)
-    names = model.label_names(options.augmented_label)
-    check_augmented_label(names[-1], model.classes)
-    data = read_input(options.data, model.features.names)
-    for name in {"prediction", "novelty"} & set(data.frame.columns):
-        raise ValueError(f"{data.source} already has a column {name!r}; rename it.")
-    X = model.features.transform(data, options.decimal)
-    predicted = model.estimator.predict(X)
-    rows = data.frame.assign(
-        prediction=names[predicted], novelty=model.estimator.novelty_score(X).round(6)
-    )
-    ending = options.output.suffix.lower()
-    if ending == ".parquet":
-        with replacing(options.output) as scratch:
-            rows.to_parquet(scratch, index=False)
-    else:
-        write_csv(rows, options.output, sep="\t" if ending == ".tsv" else ",")
-    print(f"{options.output}: {len(rows)} rows, of which {(predicted < 0).sum()} are {names[-1]}")
+def run(options: Namespace) -> int:
+    check_outputs([options.output], [options.model, options.data], options.json)
+    model = load(options.model)
+    if not isinstance(model, Model):
+        raise ValueError(
+            f"{options.model} holds an estimator that was saved from Python, and does not say how "
+            "a file's columns become its features. Use eulac.load, or fit with the command."
+        )
+    model.classes_[-1] = new = options.augmented_label or model.augmented_label
+    check_augmented_label(new, model.classes_[:-1])
+    model.encoder.set_params(decimal=options.decimal)
+    added = ["prediction", "novelty", *["best_known", "group"] * options.groups]
+    with noting() as caught:
+        source = Source(options.data, model.encoder.columns_, read_options(options))
+        result = predict(model, source, options.output, added, options.keep_prediction)
+    result.warnings = messages(caught)
+    text = f"{options.output}: {result.rows} rows, of which {result.new_rows} are {new}"
+    finish(result, text, [options.output], options)
+    return exit_code([result], options.fail_above)

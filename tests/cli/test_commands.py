@@ -136,7 +136,6 @@ def test_libsvm_files_may_lack_the_last_columns():
         ("labelled.csv", lambda text: text.replace("kind", ""), "labels goes first"),
         ("labelled.csv", lambda text: text.replace("ant", "augmented"), "--augmented-label"),
         ("labelled.csv", lambda text: text.replace("ant", "Ant", 1), "--keep-case"),
-        ("labelled.csv", lambda text: text.replace("ant", "", 1), "line 2: the label is empty"),
         ("unlabelled.csv", lambda text: text.replace("width", "breadth"), "no column 'width'"),
         ("unlabelled.csv", lambda text: text + "9,1O,1,north\n", "line 162, column 'width': '1O'"),
         ("unlabelled.csv", lambda text: text + '9,"1,234",1,north\n', "decimals or thousands"),
@@ -167,7 +166,7 @@ def test_formulas_stay_text_and_inputs_are_never_overwritten():
 
 @pytest.mark.parametrize("method", ["refined", "eulac"])
 def test_models_of_format_1_still_open(method):
-    stored = Path(__file__).with_name("stored")
+    stored = ROOT / "tests/model/stored"
     out = predicted(str(stored / "rows.csv"), stored / f"{method}-1.model")
     assert out["prediction"].tolist() == out[f"{method}_prediction"].tolist()
     assert out["novelty"].astype(float).tolist() == pytest.approx(
@@ -179,7 +178,7 @@ def test_foreign_model_files_are_refused(capsys):
     main(FIT)
     document = json.loads(zipfile.ZipFile("model").read("model.json"))
     with zipfile.ZipFile("newer", "w") as archive:
-        archive.writestr("model.json", json.dumps(document | {"format_version": 2}))
+        archive.writestr("model.json", json.dumps(document | {"format_version": 3}))
     with open("pickled", "wb") as file:
         np.savez(file, array0=np.array([print], dtype=object))
     with zipfile.ZipFile("pickled", "a") as archive:

@@ -17,7 +17,7 @@ from tests.problems import blobs
 
 X, Y, TEST, _ = blobs(30, 40)
 NAMES = np.array(["ant", "bee", "cat", "?"])
-ESTIMATORS = [eulac.EULAC, eulac.RefinedEULAC]
+ESTIMATORS = [eulac.EULAC, eulac.RefinedEULAC, eulac.discovery.NewClassFinder]
 
 
 @cache
@@ -73,7 +73,7 @@ def test_a_loaded_estimator_is_the_saved_one(kind, convert, y, parameters, path)
     assert loaded.get_params() == model.get_params()
     assert_same_answers(model, loaded, convert(np.vstack([TEST, 9 * TEST[:3]])))
     for name in [name for name in vars(model) if name[-1] == "_" and name[0] != "_"]:
-        if name not in ("estimator_", "labels_", "scattered_"):
+        if name != "estimator_":
             np.testing.assert_equal(getattr(loaded, name), getattr(model, name), name)
     first = members(path)
     eulac.save(pickle.loads(pickle.dumps(loaded)), path)

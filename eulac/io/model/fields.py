@@ -188,6 +188,23 @@ class Labels(Field):
 
 
 @dataclass
+class Converted(Field):
+    """An object that gives its own state as JSON's values, and checks it when it is rebuilt."""
+
+    to_state: Callable[[Any], Any]
+    from_state: Callable[[Any], Any]
+
+    def write(self, value: Any, arrays: Arrays) -> Any:
+        return self.to_state(value)
+
+    def read(self, stored: Any, place: Place) -> Any:
+        try:
+            return self.from_state(stored)
+        except ValueError as error:
+            raise Damaged(str(error).rstrip(".")) from None
+
+
+@dataclass
 class Maybe(Field):
     """None, or an attribute that is absent, in place of the field."""
 

@@ -9,8 +9,9 @@ from typing import Any
 from . import archive, version1
 from .archive import Archive, Damaged
 from .estimator import try_out
-from .fields import Arrays, Place
-from .kinds import ESTIMATOR
+from .fields import Arrays, Maybe, Place
+from .kinds import ESTIMATOR, TABLE
+from .model import Model, Reference
 
 FORMAT, FORMAT_VERSION = "eulac model", 2
 
@@ -20,12 +21,13 @@ def save(model: Any, path: str | Path) -> None:
 
     The file holds training rows' features: share it as you would share the data.
     """
-    arrays = Arrays()
+    arrays, is_table = Arrays(), isinstance(model, Model)
     document = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
         "eulac_version": _package_version(),
-        "estimator": ESTIMATOR.write(model, arrays),
+        "estimator": ESTIMATOR.write(model.estimator if is_table else model, arrays),
+        "table": TABLE.write(model, arrays) if is_table else None,
     }
     archive.write(path, document, arrays)
 
@@ -57,14 +59,37 @@ def _read(content: Archive, path: str | Path) -> Any:
     match document:
         case {"format_version": 1}:
             estimator = version1.read_estimator(document, place)
+            table = version1.read_table(document, place)
         case {"format": "eulac model", "format_version": 2}:
             estimator = ESTIMATOR.read(document["estimator"], place / "estimator")
+            table = Maybe(TABLE).read(document["table"], place / "table")
         case {"format_version": int(later)} if later > FORMAT_VERSION:
             raise ValueError(f"{path} has model format {later}; upgrade eulac to read it.")
         case _:
             place.refuse("does not state the format")
+    model = Model(estimator, **table) if table else None
+    if model:
+        _check_agreement(model, place)
     try_out(estimator, place / "estimator")
-    return estimator
+    return model or estimator
+
+
+def _check_agreement(model: Model, place: Place) -> None:
+    names, width = model.classes_.tolist(), model.estimator.n_features_in_
+    if not all(isinstance(name, str) for name in names) or len(set(names)) < len(names):
+        (place / "classes").refuse("are not distinct names")
+    if len(names) != len(model.estimator.classes_):
+        (place / "classes").refuse(
+            f"has {len(names) - 1} names for {len(model.estimator.classes_) - 1} known classes"
+        )
+    if model.encoder.n_features_out_ != width:
+        (place / "encoder").refuse(f"makes {model.encoder.n_features_out_} features, not {width}")
+    if (fitted := model.reference) and not (
+        0 <= fitted.new_rows <= fitted.rows < 2**53
+        and 0 < len(fitted.sample) <= min(fitted.rows, Reference.MOST_ROWS)
+        and fitted.sample.shape[1] == min(width, Reference.MOST_COLUMNS)
+    ):
+        (place / "reference").refuse("does not fit the model")
 
 
 def _package_version() -> str | None:

@@ -8,12 +8,37 @@ from ..._refined import RefinedEULAC
 from ..._refined.decision import Decision
 from ..._refined.views import View
 from ..._unbiased import EULAC
+from ...discovery import Contrast, Group, NewClassFinder
+from ..encoder import Encoder
 from . import version1
 from .estimator import Estimator, Kind
-from .fields import BUNCH, FLAG, NUMBER, Array, ListOf, Maybe, Record, TupleOf
+from .fields import (
+    BUNCH,
+    FLAG,
+    INTEGER,
+    NUMBER,
+    PLAIN,
+    TEXT,
+    Array,
+    Converted,
+    Labels,
+    ListOf,
+    Maybe,
+    Record,
+    TupleOf,
+)
+from .model import Reference
 
 KINDS: dict[str, Kind] = {}
 ESTIMATOR = Estimator(KINDS)
+
+# What a model of the command holds beside its estimator.
+TABLE = Record(
+    dict,
+    classes=Labels(None).at("classes_"),
+    encoder=Converted(Encoder.state, Encoder.from_state),
+    reference=Maybe(Record(Reference, sample=Array(None, None), rows=INTEGER, new_rows=INTEGER)),
+)
 
 VIEW = Record(
     View,
@@ -63,6 +88,32 @@ KINDS["refined"] = Kind(
     drift_detected=Maybe(FLAG).at("drift_detected_"),
     drift=Maybe(BUNCH).at("drift_"),
     decision=DECISION.at("_decision"),
+)
+
+CONTRAST = Record(Contrast, name=TEXT, value=NUMBER, known=NUMBER, nearest=NUMBER, strength=NUMBER)
+GROUP = Record(
+    Group,
+    number=INTEGER,
+    size=INTEGER,
+    share=NUMBER,
+    typical=ListOf(INTEGER, into=tuple),
+    nearest_class=PLAIN,
+    spread=NUMBER,
+    columns=ListOf(CONTRAST, into=tuple),
+    words=ListOf(TEXT, into=tuple),
+)
+
+KINDS["finder"] = Kind(
+    NewClassFinder,
+    estimator=ESTIMATOR.at("estimator_"),
+    new_share=NUMBER.at("new_share_"),
+    n_new=INTEGER.at("n_new_"),
+    groups=ListOf(GROUP, "groups").at("groups_"),
+    labels=Array("rows").at("labels_"),
+    parts=Array("rows").at("_parts"),
+    order=Array(None).at("_order"),
+    view=VIEW.at("_view"),
+    centres=Array("groups", None).at("_centres"),
 )
 
 KINDS["version 1"] = version1.KIND  # so that an old model can be saved again

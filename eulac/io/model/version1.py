@@ -9,8 +9,9 @@ from scipy import sparse
 from ..._core.contract import AugmentedClassifier, novelty
 from ..._core.rows import Rows, block_slices
 from ..._kernels.distances import squared_distances
+from ..encoder import Encoder
 from .estimator import Kind, sized
-from .fields import FLAG, INTEGER, NUMBER, Array, ListOf, Maybe, Place, Record
+from .fields import FLAG, INTEGER, NUMBER, TEXT, Array, Converted, ListOf, Maybe, Place, Record
 
 
 @dataclass
@@ -132,3 +133,10 @@ def read_estimator(document: dict[str, Any], place: Place) -> Version1Classifier
         n_features_in_=features,
     )
     return estimator
+
+
+def read_table(document: dict[str, Any], place: Place) -> dict[str, Any]:
+    names = ListOf(TEXT).read(document["classes"], place / "classes")
+    names.append(TEXT.read(document["augmented_label"], place / "augmented_label"))
+    encoder = Converted(Encoder.state, Encoder.from_version_1).read(document["features"], place)
+    return {"classes_": np.array(names, object), "encoder": encoder}

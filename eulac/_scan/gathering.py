@@ -1,0 +1,172 @@
+"""From the user's files to samples of labelled and unlabelled rows."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from ..io import Source, Table, read_labels, read_table
+from ..io.notes import note
+from .labels import KEY, STAND_INS, LabelReader, check_count, row_keys, stand_ins
+from .request import Request
+from .sampling import FEWEST_ROWS, MOST_ROWS, Reservoir, Sample, sample_size, with_progress
+from .wording import counted
+
+MOSTLY = 0.9  # a batch with more labels than this carries an answer key, not a colleague's work
+
+
+@dataclass
+class Batch:
+    source: Source
+    sample: Sample  # of its unlabelled rows
+    labels_of: LabelReader
+
+
+class Gathered:
+    """Reads each file once, or twice where the first pass decides what its labels mean."""
+
+    def __init__(self, request: Request):
+        self.request, self.labelled = request, list[Sample]()
+        named = [request.label, *request.ignore, *request.categorical, *request.text]
+        source = Source(request.labelled, [n for n in named if n is not None], request.reading)
+        head = next(iter(source.blocks()))
+        self.label = self._label_column(head)
+        unneeded = {"", self.label, *(head.find(name) for name in request.ignore if head.has(name))}
+        self._columns = [name for name in head.columns if name not in unneeded]
+        self._most = max(sample_size(head, bool(request.text)), MOST_ROWS * bool(request.fdr))
+        paths = request.batches or [request.labelled]
+        self._most_of_a_batch = max(FEWEST_ROWS, self._most // len(paths))
+
+        reader = LabelReader(self.label, request.keep_case, request.unlabelled_as)
+        returned = [self._returned(path, reader, bool(head.vectors)) for path in request.labels]
+        is_first = [path.resolve() == request.labelled.resolve() for path in paths]
+        own = self._first(source, reader, any(is_first))
+        self.labelled += filter(None, returned)
+        self.batches = [
+            own if own and first else self._batch(path, reader)
+            for path, first in zip(paths, is_first, strict=True)
+        ]
+        self._check_keys(reader)
+
+    def _label_column(self, head: Table) -> str | None:
+        """None where --label names a file that lists the rows' labels."""
+        name = self.request.label
+        if name is not None and not head.has(name) and Path(name).is_file():
+            return None
+        if head.default_label and (name is None or not head.has(name)):
+            return head.default_label
+        if name is None:
+            raise ValueError(
+                f"name the class column of {head.source} with --label, or a file of its labels."
+            )
+        try:
+            return head.find(name)
+        except ValueError as error:
+            raise ValueError(f"{error} The file with the labels goes first.") from None
+
+    def _split(self, source: Source, reader: LabelReader) -> tuple[Sample | None, Sample | None]:
+        """The rows with a label, and those without."""
+        filled = Reservoir(self._most, self.request.seed, every_class=True)
+        empty, start = Reservoir(self._most_of_a_batch, self.request.seed), 0
+        for block in with_progress(source, "Reading"):
+            labels = reader(block, start)
+            filled.add(block, labels, start, labels != "")
+            empty.add(block, labels, start, labels == "")
+            start += len(block)
+        return filled.sample(), empty.sample()
+
+    def _first(self, source: Source, reader: LabelReader, holds_both: bool) -> Batch | None:
+        request, name = self.request, str(self.request.labelled)
+        if self.label is None:
+            reader = replace(reader, listed=self._listed(Path(str(request.label))))
+        filled, empty = self._split(source, reader)
+        if filled and holds_both and not empty and (marks := stand_ins(set(filled.labels))):
+            note(
+                f"In {name}, the label {marks[0]!r} is taken to mean that a row has none. If it is "
+                "a class, leave the unlabelled rows' labels empty, or use --unlabelled-as."
+            )
+            reader = replace(reader, no_label=[*reader.no_label, *marks])
+            if reader.listed is not None:
+                reader.listed = np.where(np.isin(reader.listed, marks), "", reader.listed)
+            filled, empty = self._split(source, reader)
+        if filled is None:
+            raise ValueError(f"no row of {name} has a label. The file with the labels goes first.")
+        rows = filled.total + (empty.total if empty else 0)
+        if reader.listed is not None and len(reader.listed) != rows:
+            raise ValueError(f"{request.label} has {len(reader.listed)} labels for {rows} rows.")
+        check_count(len(set(filled.labels)), len(filled), name)
+        if self.label is not None:  # for its notes on the labels
+            read_labels(filled.table, self.label, request.keep_case, reader.no_label)
+        self.labelled.append(filled)
+        if empty and holds_both:
+            return Batch(source, empty, reader)
+        if not request.batches:
+            raise ValueError(
+                f"every row of {name} has a label. Name a batch too, or say with --unlabelled-as "
+                "which label stands for none."
+            )
+        if empty:
+            note(
+                f"{name}, line {empty.table.lines[0]}: the label is empty. Such rows "
+                f"({empty.total:,}) are left out; name the file as a batch too to use them."
+            )
+        return None
+
+    def _listed(self, path: Path) -> np.ndarray:
+        table = read_table(path, [], self.request.reading)
+        if len(table.columns) != 1 and not table.default_label:
+            raise ValueError(f"{path} must have one column, of labels, to be given as --label.")
+        column = table.default_label or table.columns[0]
+        return read_labels(table, column, self.request.keep_case, self.request.unlabelled_as)
+
+    def _returned(self, path: Path, reader: LabelReader, needs_vectors: bool) -> Sample | None:
+        """Rows with their labels, or else labels for rows of the batch, which go to ``reader``."""
+        column = self.label or "label"
+        table = read_table(path, [column, *self._columns, KEY], self.request.reading)
+        labels = replace(reader, column=table.find(column), keyed={})(table, 0)
+        if not (present := labels != "").any():
+            raise ValueError(f"no row of {path} has a label in the column {column!r}.")
+        if needs_vectors and not table.vectors:
+            keys = table.column(table.find(KEY)).astype(str).str.strip().to_numpy()
+            reader.keyed |= dict(zip(keys[present], labels[present], strict=True))
+            return None
+        rows = np.flatnonzero(present)
+        return Sample(table.take(rows), labels[rows], rows, len(rows))
+
+    def _batch(self, path: Path, reader: LabelReader) -> Batch:
+        source = Source(path, self._columns, self.request.reading)
+        known = set(self.labelled[0].labels)
+        marks = [mark for mark in STAND_INS if mark not in known]
+        reader = replace(reader, column=self.label or "label", no_label=[*reader.no_label, *marks])
+        everything, start, filled = Reservoir(self._most_of_a_batch, self.request.seed), 0, 0
+        for block in with_progress(source, "Reading"):
+            filled += np.count_nonzero(replace(reader, keyed={})(block, start) != "")
+            everything.add(block, np.full(len(block), "", object), start, np.ones(len(block), bool))
+            start += len(block)
+        # LIBSVM's lines begin with a label whether or not it means anything.
+        if filled > MOSTLY * start or source.format == "libsvm":
+            if source.format != "libsvm":
+                note(
+                    f"The labels in {path} are not used, as {filled / start:.0%} of its rows have "
+                    "one. If one of them stands for no label, say so with --unlabelled-as."
+                )
+            reader, filled = replace(reader, column=None), 0
+        sample = everything.sample()
+        if filled or reader.keyed:
+            labelled, sample = self._split(source, reader)
+            self.labelled += filter(None, [labelled])
+        if filled:
+            note(f"{path} has {counted(filled, 'row')} with a label, used as labelled.")
+        if sample is None:
+            raise ValueError(f"{path} has no unlabelled rows.")
+        return Batch(source, sample, reader)
+
+    def _check_keys(self, reader: LabelReader) -> None:
+        if reader.keyed:
+            wanted = set(reader.keyed.values())
+            tables = [s.table.take(np.isin(s.labels, list(wanted))) for s in self.labelled]
+            if lost := set(reader.keyed).difference(*map(row_keys, tables)):
+                raise ValueError(
+                    f"no batch has the labelled row whose {KEY} is {min(lost)!r}. These labels "
+                    "hold no features, so name the batch that they were drawn from too."
+                )

@@ -1,0 +1,76 @@
+"""Which rows have a label, and what it is."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from ..io import Table, read_labels
+from ..io.names import fold
+
+MOST_CLASSES = 2000
+KEY = "row_key"
+# What people write for "no label". Each is a class where the labelled rows show it to be one.
+STAND_INS = ("NA", "N/A", "#N/A", "NaN", "<NA>", "null", "None", "?", "-", "-1")
+
+
+@dataclass
+class LabelReader:
+    """Gives a block's labels, with "" where a row has none."""
+
+    column: str | None = None
+    keep_case: bool = False
+    no_label: Sequence[str] = ()
+    keyed: dict[str, str] = field(default_factory=dict)  # by ``row_keys``
+    listed: np.ndarray | None = None  # by position in the file
+
+    def __call__(self, block: Table, start: int) -> np.ndarray:
+        if self.listed is not None:
+            labels = self.listed[start : start + len(block)]
+            return np.append(labels, np.full(len(block) - len(labels), "", object))
+        if self.column is not None and block.has(self.column):
+            labels = read_labels(block, self.column, self.keep_case, self.no_label, check=False)
+        else:
+            labels = np.full(len(block), "", object)
+        if self.keyed:
+            lines = {key[1:].partition("-")[0] for key in self.keyed}
+            rows = np.flatnonzero(pd.Index(block.lines).astype(str).isin(lines))
+            for row, key in zip(rows, row_keys(block.take(rows)), strict=True):
+                labels[row] = self.keyed.get(key, labels[row])
+        return labels
+
+
+def row_keys(table: Table) -> list[str]:
+    """A name for each row of vectors, which a spreadsheet cannot carry: its line and a checksum."""
+    sums = [0] * len(table)
+    for part in table.vectors.values():
+        for at in range(len(table)):
+            row = sparse.coo_matrix(part.values[[at]], dtype=np.float32)
+            sums[at] = zlib.crc32(row.col.astype("<i8").tobytes() + row.data.tobytes(), sums[at])
+    return [f"r{line}-{checksum:08x}" for line, checksum in zip(table.lines, sums, strict=True)]
+
+
+def stand_ins(among: Iterable[str]) -> list[str]:
+    return sorted({label for label in among if fold(label) in map(fold, STAND_INS)})
+
+
+def check_count(classes: int, rows: int, source: str) -> None:
+    if classes > max(20, rows // 2):
+        raise ValueError(f"{source} has a different label in most rows; is --label right?")
+    if classes > MOST_CLASSES:
+        raise ValueError(f"{source} has more than {MOST_CLASSES:,} classes, which is the limit.")
+
+
+def respelt(labels: np.ndarray, spellings: dict[str, str]) -> np.ndarray:
+    """Labels typed by hand, each in the spelling that was met first. Adds to ``spellings``."""
+    changes = {label: spellings.setdefault(fold(label), label) for label in dict.fromkeys(labels)}
+    return np.array([changes[label] for label in labels], object)
+
+
+def check_augmented_label(name: str, classes: Iterable[str]) -> None:
+    if not name.strip() or fold(name) in map(fold, classes):
+        cause = "a known class" if name.strip() else "empty"
+        raise ValueError(f"{name!r} is {cause}; give new rows another name with --augmented-label.")

@@ -1,0 +1,90 @@
+"""A random sample of bounded size from rows that pass by in blocks."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from tqdm import tqdm
+
+from ..io import Source, Table
+from .labels import check_count
+
+MOST_ROWS, MOST_WIDE_ROWS, FEWEST_ROWS = 100_000, 20_000, 2000
+NARROW_CELLS, MOST_CELLS = 5 * 10**6, 5 * 10**7
+LEAST_OF_A_CLASS = 10
+
+
+def with_progress(source: Source, doing: str) -> Iterator[Table]:
+    """The blocks, with a bar on stderr if that is a terminal."""
+    with tqdm(
+        desc=doing, total=source.rows, unit=" rows", unit_scale=True, leave=False, disable=None
+    ) as bar:
+        for block in source.blocks():
+            yield block
+            bar.update(len(block))
+
+
+def sample_size(block: Table, has_text: bool) -> int:
+    """How many such rows a fit can take in its stride."""
+    width = len(block.columns) + sum(
+        part.values.nnz / len(block) if sparse.issparse(part.values) else part.values.shape[1]
+        for part in block.vectors.values()
+    )
+    rows = np.clip(0 if has_text else NARROW_CELLS / max(width, 1), MOST_WIDE_ROWS, MOST_ROWS)
+    return int(max(FEWEST_ROWS, min(rows, MOST_CELLS / max(width, 1))))
+
+
+@dataclass
+class Sample:
+    table: Table
+    labels: np.ndarray  # "" where there is none
+    positions: np.ndarray  # in the file, from 0
+    total: int  # of the rows that it stands for
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+
+class Reservoir:
+    """Keeps the ``most`` rows with the smallest random keys, in the file's order.
+
+    With ``every_class``, each label also keeps its first few, however rare it is.
+    """
+
+    def __init__(self, most: int, seed: int, every_class: bool = False):
+        self.most, self.every_class, self.total = most, every_class, 0
+        self._rng, self._cut = np.random.default_rng(seed), 1.0
+        self._tables, self._notes = list[Table](), list[pd.DataFrame]()
+
+    def add(self, block: Table, labels: np.ndarray, start: int, offered: np.ndarray) -> None:
+        rows = np.flatnonzero(offered)
+        self.total += len(rows)
+        keys = self._rng.random(len(rows))
+        if not self.every_class:
+            rows, keys = rows[keys <= self._cut], keys[keys <= self._cut]
+        if len(rows):
+            self._tables.append(block if len(rows) == len(block) else block.take(rows))
+            notes = {"key": keys, "label": labels[rows], "position": start + rows}
+            self._notes.append(pd.DataFrame(notes))
+            if sum(map(len, self._notes)) > 1.5 * self.most:
+                self._thin()
+
+    def _thin(self) -> None:
+        table, notes = Table.concat(self._tables), pd.concat(self._notes, ignore_index=True)
+        if len(notes) > self.most:
+            self._cut = np.partition(notes["key"].to_numpy(), self.most - 1)[self.most - 1]
+            kept = notes["key"] <= self._cut
+            if self.every_class:
+                check_count(notes["label"].nunique(), len(notes), table.source)
+                kept |= notes.groupby("label")["key"].rank() <= LEAST_OF_A_CLASS
+            table, notes = table.take(kept.to_numpy()), notes[kept]
+        self._tables, self._notes = [table], [notes]
+
+    def sample(self) -> Sample | None:
+        if not self.total:
+            return None
+        self._thin()
+        labels, positions = (self._notes[0][name].to_numpy() for name in ("label", "position"))
+        return Sample(self._tables[0], labels, positions, self.total)

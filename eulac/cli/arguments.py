@@ -1,0 +1,157 @@
+"""The arguments of ``scan``, ``fit`` and ``predict``."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+from pathlib import Path
+from typing import Any
+
+
+def share(text: str) -> float:
+    value = float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    if not 0 <= value < 1:
+        raise ArgumentTypeError(f"{text} is not a share from 0 to below 1, such as 0.05 or 5%")
+    return value
+
+
+def rate(text: str) -> float:
+    if not (value := share(text)):
+        raise ArgumentTypeError("the rate must be above 0")
+    return value
+
+
+def count(text: str) -> int:
+    if int(text) < 1:
+        raise ArgumentTypeError(f"{text} is not a number of rows")
+    return int(text)
+
+
+def seed(text: str) -> int:
+    if int(text) < 0:
+        raise ArgumentTypeError("a seed cannot be negative")
+    return int(text)
+
+
+def _repeatable(group: Any, flag: str, metavar: str, text: str, kind: type = str) -> None:
+    group.add_argument(
+        flag, action="append", default=[], type=kind, metavar=metavar, help=f"{text}; repeatable"
+    )
+
+
+def _answer(parser: ArgumentParser) -> Any:
+    group = parser.add_argument_group("the answer")
+    group.add_argument("--json", action="store_true", help="print one JSON object")
+    group.add_argument(
+        "--fail-above",
+        type=share,
+        metavar="SHARE",
+        help="exit with 3 if the new share's interval lies above this",
+    )
+    group.add_argument(
+        "--augmented-label", metavar="NAME", help="what new rows are called (default: augmented)"
+    )
+    return group
+
+
+def _keep_prediction(group: Any) -> None:
+    group.add_argument(
+        "--keep-prediction",
+        metavar="COLUMN",
+        help="keep your own classifier's answers, and only add the new rows",
+    )
+
+
+def _reading(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("where a file is ambiguous").add_argument
+    add("--decimal", choices=[".", ","], metavar="MARK", help="'.' or ','")
+    add("--delimiter", metavar="MARK", help="between cells")
+    add("--encoding", metavar="NAME", help="such as cp1252")
+    add("--header", action="store_const", const=True, help="the first row names the columns")
+    add("--no-header", action="store_const", const=False, dest="header", help="they are 0, 1, ...")
+    add("--sheet", metavar="NAME", help="of a workbook")
+    add("--matrix", metavar="KEY", help="an obsm key or a layer of .h5ad, or a key of .npz")
+
+
+def _learning(parser: ArgumentParser, batch: str) -> Any:
+    parser.add_argument(
+        "labelled",
+        type=Path,
+        metavar="LABELLED",
+        help="CSV, TSV, Parquet, xlsx, JSON Lines, npy, npz, h5ad or LIBSVM",
+    )
+    parser.add_argument(
+        "batches",
+        type=Path,
+        nargs="*",
+        default=[],
+        metavar=batch,
+        help="unlabelled rows; without any, the rows of LABELLED whose label is empty",
+    )
+    group = parser.add_argument_group("labels")
+    group.add_argument("--label", metavar="COLUMN", help="the class column, or a file of labels")
+    _repeatable(group, "--labels", "FILE", "rows that came back labelled", Path)
+    _repeatable(group, "--unlabelled-as", "VALUE", "a label that stands for none")
+    group.add_argument(
+        "--keep-case", action="store_true", help="names that differ only in case are different"
+    )
+    group.add_argument(
+        "--prior-shift", action="store_true", help="the known classes' shares may differ"
+    )
+    group = parser.add_argument_group("columns")
+    _repeatable(group, "--text", "COLUMN", "holds free text")
+    _repeatable(group, "--ignore", "COLUMN", "is no feature, such as an ID")
+    _repeatable(group, "--categorical", "COLUMN", "holds categories")
+    group.add_argument(
+        "--embedder", metavar="MODEL", help="for text: a Hugging Face model, a folder, or tfidf"
+    )
+    group = _answer(parser)
+    group.add_argument("--report", type=Path, metavar="FILE.html", help="write a page with a map")
+    group.add_argument(
+        "--to-label", type=count, metavar="N", help="write the N rows most worth labelling"
+    )
+    group.add_argument(
+        "--to-label-file", type=Path, metavar="FILE", help="where (default: to_label.csv)"
+    )
+    group.add_argument(
+        "--fdr", type=rate, metavar="RATE", help="flag new rows, with at most this share false"
+    )
+    _reading(parser)
+    parser.add_argument("--seed", type=seed, default=0, metavar="N")
+    return group
+
+
+def scan(parser: ArgumentParser) -> None:
+    group = _learning(parser, "BATCH")
+    group.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        dest="rows",
+        metavar="FILE",
+        help="write the batch with prediction, novelty, best_known and group",
+    )
+    _keep_prediction(group)
+    group.add_argument("--model", type=Path, metavar="FILE", help="also save the model")
+    parser.set_defaults(method="refined")
+
+
+def fit(parser: ArgumentParser) -> None:
+    group = _learning(parser, "UNLABELLED")
+    group.add_argument("-o", "--output", type=Path, required=True, dest="model", metavar="MODEL")
+    parser.add_argument("--method", choices=["refined", "eulac"], default="refined", type=str.lower)
+    parser.set_defaults(rows=None, keep_prediction=None)
+
+
+def predict(parser: ArgumentParser) -> None:
+    parser.add_argument("model", type=Path, metavar="MODEL")
+    parser.add_argument("data", type=Path, metavar="DATA")
+    group = _answer(parser)
+    group.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="FILE",
+        help="its ending tells the format; - is standard output",
+    )
+    group.add_argument("--groups", action="store_true", help="also add best_known and group")
+    _keep_prediction(group)
+    _reading(parser)
