@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import ExtraTreesClassifier
 
 from eulac.selection._procedure import ConformalSelector, Mixed
 
@@ -11,7 +11,9 @@ from eulac.selection._procedure import ConformalSelector, Mixed
 class AdaDetect(ConformalSelector):
     """Hide half of the labelled rows; a forest that tells the rest from the pool gives the score.
 
-    The arguments and fitted attributes are those of ``eulac.selection.NewRowSelector``.
+    The arguments and fitted attributes are those of ``eulac.selection.NewRowSelector``. The
+    trees are extremely randomised, with five rows a leaf: on other seeds than the published one
+    they found more than random forests did, with a depth of 10, five rows a leaf or out of bag.
 
     References
     ----------
@@ -24,5 +26,5 @@ class AdaDetect(ConformalSelector):
 
     def _scores(self, mixed: Mixed, rng: np.random.Generator) -> np.ndarray:
         pooled = mixed.codes < 0
-        forest = RandomForestClassifier(max_depth=10, random_state=int(rng.integers(2**31)))
+        forest = ExtraTreesClassifier(min_samples_leaf=5, random_state=int(rng.integers(2**31)))
         return forest.fit(mixed.X, pooled).predict_proba(mixed.X[pooled])[:, 1]

@@ -11,7 +11,8 @@ from eulac.selection._procedure import ConformalSelector, Mixed
 class ConformalIForest(ConformalSelector):
     """Grow an isolation forest on half of the labelled rows, and calibrate it on the other half.
 
-    The arguments and fitted attributes are those of ``eulac.selection.NewRowSelector``.
+    The arguments and fitted attributes are those of ``eulac.selection.NewRowSelector``. Each
+    tree sees the whole half, which ranked new classes better than the usual 256 rows.
 
     References
     ----------
