@@ -6,8 +6,8 @@ from scipy import sparse, stats
 from .._core.rows import Rows, block_slices
 
 BLOCK_CELLS = 2**21
-LEAST_KNOWN_SHARE = 0.25
-BY_CHANCE = 1e-4
+LEAST_KNOWN_SHARE = 0.5
+BY_CHANCE = 1e-3
 
 
 def distinct_rows(X: Rows) -> tuple[np.ndarray, np.ndarray]:
@@ -34,9 +34,11 @@ def independent_labelled(X: Rows, codes: np.ndarray) -> np.ndarray:
     everywhere = np.bincount(value)
     here = np.bincount(value[labelled], minlength=len(everywhere))
     recurs = (here > 0) & (everywhere > 1)
-    # A pair of known rows with one labelled is wholly labelled this often; larger sets less often.
+    sizes = everywhere[recurs]
+    # By chance, a set of equal known rows is wholly labelled at most this often.
     share = len(labelled) / (len(labelled) + LEAST_KNOWN_SHARE * np.sum(codes < 0))
-    only_here = np.sum(recurs & (here == everywhere))
-    if stats.binom.sf(only_here - 1, recurs.sum(), share / (2 - share)) > BY_CHANCE:
+    chances = share**sizes / (1 - (1 - share) ** sizes)
+    only_here = np.sum(here[recurs] == sizes)
+    if not only_here or stats.binom.sf(only_here - 1, len(sizes), chances.mean()) > BY_CHANCE:
         return labelled
     return labelled[np.sort(np.unique(value[labelled], return_index=True)[1])]

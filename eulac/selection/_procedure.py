@@ -99,7 +99,7 @@ def _warn_if_too_few(p_values: np.ndarray, labelled: int, hidden: int, fdr: floa
     """No p-value is below 1/(hidden + 1), so flags come in sets of a least size."""
     rows = len(p_values)
     least, on_top = ceil(rows / (fdr * (hidden + 1))), int(np.sum(p_values < 1.5 / (hidden + 1)))
-    is_no_accident = stats.hypergeom.pmf(0, rows + hidden, hidden, on_top) < 0.001
+    is_no_accident = stats.hypergeom.pmf(0, rows + hidden, hidden, on_top) < 0.01
     if least > rows:
         limit = "no row can be flagged, whatever it looks like"
     elif least > WORRYING_SHARE * rows or is_no_accident:

@@ -7,8 +7,8 @@ import numpy as np
 from .._core.constraints import HasMethods
 from .._core.seeds import child_seed
 from ._procedure import ConformalSelector, Mixed
+from ._score import default_scores
 from ._scorers import scores_of
-from ._walk import walk_scores
 
 
 class NewRowSelector(ConformalSelector):
@@ -72,6 +72,6 @@ class NewRowSelector(ConformalSelector):
 
     def _scores(self, mixed: Mixed, rng: np.random.Generator) -> np.ndarray:
         if self.scorer is None:
-            return walk_scores(mixed.X, mixed.codes, rng)
+            return default_scores(mixed.X, mixed.codes, rng)
         names = getattr(self, "feature_names_in_", None)
         return scores_of(self.scorer, mixed, names, child_seed(rng))

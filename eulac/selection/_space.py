@@ -13,21 +13,21 @@ DIMENSIONS = 48
 ALIKE_RANGES = 5.0  # wide data whose columns' ranges differ less are taken to share a unit
 METRIC_ROWS, METRIC_NEIGHBOURS = 1200, 4
 SHRINKAGE = 0.3
+FARTHEST = 1e6  # in ranges; keeps squares finite for rows beyond the sample
 MOST_STRETCH = 2.5  # more would hide a class that differs where the known ones do not
 
 Embedding = Callable[[Rows], np.ndarray]
 
 
-def embedding(X: Rows, dimensions: int, seed: int) -> Embedding:
-    """A map to a few dense columns in comparable units, fitted on these rows."""
+def embedding(X: Rows, classes: int, seed: int) -> Embedding:
+    """A map to a few dense, single-precision columns in comparable units, fitted on these rows."""
     if X.shape[1] <= DIMENSIONS:
         tame = _taming(_dense(X))
-        return lambda rows: tame(_dense(rows))
+        return lambda rows: tame(_dense(rows)).astype(np.float32)
     scale = _sparse_scaling(X) if sparse.issparse(X) else _dense_scaling(X)
     scaled = scale(X)
-    if scaled.shape[1] <= dimensions:
-        return lambda rows: _dense(scale(rows))
-    directions = randomized_svd(scaled, dimensions, n_iter=2, random_state=seed)[2].T
+    rank = min(max(classes, DIMENSIONS), 2 * DIMENSIONS, *scaled.shape)
+    directions = randomized_svd(scaled, rank, n_iter=2, random_state=seed)[2].T
     return lambda rows: scale(rows) @ directions
 
 
@@ -51,7 +51,7 @@ def _dense_scaling(X: np.ndarray) -> Embedding:
     ranges = X.max(axis=0).astype(float) - X.min(axis=0)
     if _are_alike(ranges):
         middle, unit = X.mean(axis=0, dtype=float), ranges.max() or 1
-        return lambda rows: ((rows - middle) / unit).astype(np.float32)
+        return lambda rows: ((rows - middle) / unit).clip(-FARTHEST, FARTHEST).astype(np.float32)
     tame = _taming(_dense(X))
     middle = tame(X).mean(axis=0)
     return lambda rows: (tame(rows) - middle).astype(np.float32)
@@ -69,13 +69,19 @@ def _sparse_scaling(X: Rows) -> Embedding:
 
     ranges = abs(narrowed(X)).max(axis=0).toarray().ravel()
     units = np.where((ranges > 0) & (not _are_alike(ranges)), ranges, ranges.max() or 1)
-    return lambda rows: (narrowed(rows) @ sparse.diags(1 / units)).astype(np.float32)
+
+    def scaled(rows: Rows) -> Rows:
+        rows = narrowed(rows)
+        rows.data = (rows.data / units[rows.indices]).clip(-FARTHEST, FARTHEST).astype(np.float32)
+        return rows
+
+    return scaled
 
 
 def local_metric(Z: np.ndarray, codes: np.ndarray) -> np.ndarray:
     """A matrix that shortens steps to a row's classmates and lengthens those to other classes.
 
-    The rows come in random order; those with the code -1 are left out.
+    Rows with the code -1 are left out, and of many only the first are used.
     """
     labelled = np.flatnonzero(codes >= 0)[:METRIC_ROWS]
     rows, same = Z[labelled].astype(float), codes[labelled, None] == codes[labelled]
@@ -84,12 +90,12 @@ def local_metric(Z: np.ndarray, codes: np.ndarray) -> np.ndarray:
     within = _step_covariance(rows, np.where(same, distances, np.inf))
     between = _step_covariance(rows, np.where(same, np.inf, distances))
     if not within.any():
-        return np.eye(Z.shape[1])
+        return np.eye(Z.shape[1], dtype=Z.dtype)
     # Few rows say little about a covariance.
     shrinkage = SHRINKAGE + Z.shape[1] / len(rows)
     floor = shrinkage * within.diagonal().mean() * np.eye(len(within))
     ratios, directions = linalg.eigh((between if between.any() else within) + floor, within + floor)
-    return directions * np.sqrt(ratios).clip(1 / MOST_STRETCH, MOST_STRETCH)
+    return (directions * np.sqrt(ratios).clip(1 / MOST_STRETCH, MOST_STRETCH)).astype(Z.dtype)
 
 
 def _step_covariance(rows: np.ndarray, distances: np.ndarray) -> np.ndarray:
