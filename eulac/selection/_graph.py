@@ -1,5 +1,7 @@
 """A graph that joins each row to the neighbours that explain it."""
 
+from math import ceil, isqrt
+
 import numpy as np
 from scipy import sparse
 
@@ -11,17 +13,29 @@ WIDTH, RIDGE = 0.3, 0.1
 ONE_WAY = 0.1  # the weight of a link that only one end wants
 
 
+def _least(values: np.ndarray, count: int) -> np.ndarray:
+    return np.argpartition(values, count - 1, axis=1)[:, :count]
+
+
 def nearest(Z: np.ndarray, others: np.ndarray, count: int, own: np.ndarray) -> np.ndarray:
     """Each row's nearest ``others``, unsorted, but for the one at ``own`` (-1 for none)."""
-    factor = np.vstack([-2 * others.T, (others**2).sum(axis=1)])
+    # The nearest lie in the bundles with the least minima, and minima cost less than a partition.
+    size = isqrt(len(others) // count)
+    bundles = ceil(len(others) / size)
+    factor = np.zeros((Z.shape[1] + 1, size * bundles), Z.dtype)
+    factor[:, : len(others)] = np.vstack([-2 * others.T, (others**2).sum(axis=1)])
 
     def search(rows: slice) -> np.ndarray:
         distances = np.column_stack([Z[rows], np.ones(len(Z[rows]), Z.dtype)]) @ factor
+        distances[:, len(others) :] = np.inf
         present = np.flatnonzero(own[rows] >= 0)
         distances[present, own[rows][present]] = np.inf
         if count == 1:
             return distances.argmin(axis=1)[:, None]
-        return np.argpartition(distances, count - 1, axis=1)[:, :count].astype(np.int32)
+        best = _least(distances.reshape(-1, size, bundles).min(axis=1), count)
+        found = (best[:, :, None] + bundles * np.arange(size)).reshape(len(best), -1)
+        chosen = _least(np.take_along_axis(distances, found, 1), count)
+        return np.take_along_axis(found, chosen, 1).astype(np.int32)
 
     return np.vstack(list(map_blocks(search, block_slices(len(Z), BLOCK_ROWS))))
 
