@@ -13,7 +13,7 @@ from sklearn.utils import Tags, check_consistent_length
 
 from .._core import labels
 from .._core.constraints import Interval
-from .._core.contract import seeded_generator, validate_rows
+from .._core.contract import seeded_generator, unfitted_on_failure, validate_rows
 from .._core.rows import Rows
 from ._copies import independent_labelled
 from ._inference import conformal_p_values, new_share_bound
@@ -57,6 +57,11 @@ class ConformalSelector(BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Judge the rows whose y is ``unlabelled``, given the labelled rows stacked with them."""
+        with unfitted_on_failure(self):
+            self._fit(X, y)
+        return self
+
+    def _fit(self, X: Any, y: Any) -> None:
         self._validate_params()
         X, y = validate_rows(self, X, reset=True), labels.as_labels(y)
         known, codes = labels.encode(y, self.unlabelled)
@@ -87,7 +92,6 @@ class ConformalSelector(BaseEstimator):
         if not self.selected_.any():
             _warn_if_too_few(p_values, len(labelled), len(hidden), self.fdr)
         self._check_assumption(X, codes, known, rng)
-        return self
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -111,5 +115,5 @@ def _warn_if_too_few(p_values: np.ndarray, labelled: int, hidden: int, fdr: floa
     warnings.warn(
         f"Too few labelled rows to flag anything: with {labelled:,} of them and fdr={fdr:g}, "
         f"{limit}. Label more rows, or raise fdr.",
-        stacklevel=3,
+        stacklevel=4,
     )

@@ -5,13 +5,13 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
+from scipy import sparse, stats
 
 from eulac.selection import NewRowSelector
-from eulac.selection._copies import independent_labelled
+from eulac.selection._copies import distinct_rows, independent_labelled
 from eulac.selection._inference import conformal_p_values, new_share_bound
 
-pytestmark = pytest.mark.filterwarnings("ignore:Too few labelled")
+pytestmark = pytest.mark.filterwarnings("ignore:Too few labelled", "ignore:.*seem to be copies")
 
 
 class Unchecked(NewRowSelector):
@@ -52,8 +52,14 @@ def repeated(X, y, new, labelled, unlabelled):
 @pytest.mark.parametrize("new", [0, 12])
 @pytest.mark.parametrize(
     "change",
-    [lambda *data: data, rounded, lambda *d: repeated(*d, 4, 1), lambda *d: repeated(*d, 1, 4)],
-    ids=["plain", "ties", "copied labelled rows", "copied unlabelled rows"],
+    [
+        lambda *data: data,
+        rounded,
+        lambda *data: repeated(*data, 4, 1),
+        lambda *data: repeated(*data, 1, 4),
+        lambda *data: repeated(*data, 2, 2),
+    ],
+    ids=["plain", "ties", "copied labelled rows", "copied unlabelled rows", "both copied"],
 )
 def test_default_score(change, new):
     false, power = simulate(lambda rng: change(*mixture(rng, new)), 50)
@@ -109,7 +115,26 @@ def test_only_copies_are_dropped_from_the_labelled_rows():
         X, y, _ = rounded(*mixture(rng, 20))
         assert len(independent_labelled(X, y)) == 60
     X, y, _ = repeated(*mixture(rng, 20), 3, 2)
-    assert independent_labelled(X, y).tolist() == list(range(0, 180, 3))
+    with pytest.warns(UserWarning, match="120 of the 180 labelled rows seem to be copies"):
+        assert independent_labelled(X, y).tolist() == list(range(0, 180, 3))
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_matrix, sparse.csr_array])
+def test_rows_are_equal_only_if_every_cell_is(form):
+    rng = np.random.default_rng(1)
+    X = rng.choice([0, -0.0, 1, -1, 2, 1e18, 1e-18], (3000, 4)) * (rng.random((3000, 1)) > 0.1)
+    first, value = distinct_rows(form(X))
+    assert np.array_equal(X[first[value]], X)
+    assert len(first) == len(set(map(tuple, X.tolist())))
+
+
+def test_the_rate_holds_with_ties_over_all_orders():
+    scores, false = np.array([0, 0, 1, 1, 1, 2, 2, 3, 3, 3, 4, 4.0]), []
+    for known in combinations(range(12), 3):
+        p = conformal_p_values(np.append(scores[list(known)], [3, 9]), np.delete(scores, known))
+        selected = stats.false_discovery_control(p) <= 0.5 + 1e-9
+        false.append(selected[:3].sum() / max(1, selected.sum()))
+    assert 0.1 < np.mean(false) <= 0.5 * 3 / 5
 
 
 @pytest.mark.parametrize(("share", "gap"), [(0, 0), (0.05, 9), (0.3, 1), (0.3, 9), (0.9, 9)])
