@@ -4,9 +4,10 @@ import numpy as np
 
 from .._core.rows import Rows, block_slices
 from .._core.seeds import child_seed
+from .._kernels.graph import links, transitions
+from .._kernels.metric import local_metric
 from ._copies import distinct_rows
-from ._graph import links, transitions
-from ._space import embedding, local_metric
+from ._space import embedding
 from ._walk import Remoteness, lostness
 
 GRAPH_ROWS = 10_000

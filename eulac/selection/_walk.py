@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from .._core.labels import one_hot
-from ._graph import nearest
+from .._kernels.graph import nearest
 
 MEETINGS = 7  # labelled rows that a walk would meet if they lay at random
 MOST_STEPS = 300

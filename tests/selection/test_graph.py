@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from eulac.selection._graph import nearest, transitions
+from eulac._kernels.graph import nearest, transitions
 
 
 @pytest.mark.parametrize(("rows", "count"), [(2, 1), (21, 20), (83, 20), (997, 1), (997, 20)])
