@@ -1,15 +1,11 @@
-from snakemake.utils import min_version
-
-min_version("9.20")
+from eulac.benchmark import rules as installed_rules
 
 
 configfile: f"{workflow.basedir}/config.yaml"
 
 
-include: "workflow/rules/common.smk"
-include: "workflow/rules/data.smk"
-include: "workflow/rules/fits.smk"
-include: "workflow/rules/results.smk"
+# In a clone of eulac, these are the files in workflow/rules/.
+include: installed_rules()
 
 
 rule all:

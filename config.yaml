@@ -1,8 +1,9 @@
-# The paper's protocol. docs/suite.md describes every key.
+# The paper's protocol, and the field tracks. docs/suite.md describes every key.
 
 name: run  # results go to results/<name>/
 seed: 0
 strict: false  # true turns a failed fit or an unavailable data set into a failed run
+offline: false  # true never uses the network
 configurations: 10  # choices of known classes per data set
 samples: 10  # draws of rows per configuration
 sizes: {labelled: 500, unlabelled: 1000, test: 1000}
@@ -25,6 +26,7 @@ methods:
     estimator: eulac.deep.DeepEULAC
     params: {network: mlp, loss: gce, correction: nrpr, epochs: 60, learning_rate: 0.004, device: cpu}
     tables: [extended]
+  Distance: {estimator: eulac.baselines.NeighbourDistance, tables: [extended]}
   Refined EULAC: {estimator: eulac.RefinedEULAC, tables: [extended]}
   Ceiling: {estimator: eulac.baselines.Ceiling, given: [labels], tables: [extended]}
 
@@ -53,6 +55,7 @@ methods:
     threads: 4
     timeout: 86400
     memory_mb: 16000
+    gpus: 1  # on a cluster
   Softmax threshold (VGG-16): {<<: *vgg, estimator: eulac.baselines.SoftmaxThreshold}
   No correction:
     estimator: eulac.deep.DeepEULAC
@@ -61,6 +64,18 @@ methods:
     tables: []
   Non-negative correction: {estimator: eulac.deep.DeepEULAC, params: {<<: *plain, correction: non_negative}, given: [theta], tables: []}
   NRPR penalty: {estimator: eulac.deep.DeepEULAC, params: {<<: *plain, correction: nrpr}, given: [theta], tables: []}
+  PULSE: {estimator: eulac.baselines.PULSE, tables: []}
+  Distance (95% cut): {estimator: eulac.baselines.NeighbourDistance, params: {quantile: 0.95}, tables: []}
+  Mahalanobis: {estimator: eulac.baselines.Mahalanobis, tables: []}
+  Neighbours' vote: {estimator: eulac.baselines.NeighbourVote, tables: []}
+  Never new: {estimator: eulac.baselines.NeverNew, tables: []}
+  NewRowSelector: {estimator: eulac.selection.NewRowSelector, params: {fdr: 0.1}, tables: []}
+  AdaDetect: {estimator: eulac.baselines.AdaDetect, params: {fdr: 0.1}, tables: []}
+  Conformal iForest: {estimator: eulac.baselines.ConformalIForest, params: {fdr: 0.1}, tables: []}
+  NewClassFinder: {estimator: eulac.discovery.NewClassFinder, tables: []}
+  NewClassFinder (number given): {estimator: eulac.discovery.NewClassFinder, given: [n_new], tables: []}
+  k-means (number given): {estimator: eulac.baselines.KMeansGroups, given: [n_new], tables: []}
+  HDBSCAN: {estimator: eulac.baselines.HDBSCANGroups, tables: []}
 
 experiments:
   table1: {show: table, table: table1, reference: EULAC}
@@ -112,7 +127,7 @@ experiments:
     sizes: {test: 10000}
     vary: {rows: [50, 100, 200, 400, 800, 1600, 3200, 100000]}  # the last stands for "infinite"
 
-  table_extended: {show: table, table: extended, extends: table1, reference: Refined EULAC}
+  table_extended: {show: table, table: extended, extends: table1, reference: Refined EULAC, also: [auc, ece, drift_detected]}
 
   ablation:
     show: bars
@@ -150,15 +165,110 @@ experiments:
     samples: 1
     vary: {epochs: [1, 2, 4, 8, 16, 32, 64, 128]}
 
+  # The field tracks. `snakemake field` runs them all, and `snakemake drift` one.
+  table_drift:
+    track: drift
+    show: table
+    reference: Refined EULAC
+    also: [rejected, rejected_error, drift_detected]
+    datasets:
+      - pendigits writers, none new
+      - pendigits writers
+      - optdigits writers, none new
+      - optdigits writers
+      - usps test file, none new
+      - usps test file
+      - gas 1
+      - gas 2
+      - gas 3-5
+      - gas 6
+      - pancreas
+      - nsl-kdd
+    methods: &field [Never new, Neighbours' vote, Distance (95% cut), Distance, Mahalanobis, PULSE, EULAC (BBE), Refined EULAC]
+    samples: 3
+
+  drift_strength:
+    track: drift
+    show: curves
+    datasets: [pendigits, satimage]
+    methods: [Never new, Distance, PULSE, EULAC (BBE), Refined EULAC]
+    configurations: 2
+    samples: 1
+    vary: {drift: [0, 0.05, 0.15, 0.3]}
+
+  table_intents:
+    track: intents
+    show: table
+    reference: Refined EULAC
+    also: [auc]
+    datasets: [banking, oos, stackoverflow]
+    methods: *field
+    split: {labelled: train, unlabelled: train, test: test, labelled_share: 0.2}
+    configurations: 1
+    samples: 1
+    vary: {known_share: [0.25, 0.5, 0.75]}
+
+  table_rare:
+    track: rare
+    show: table
+    reference: Refined EULAC
+    also: [new_f1, auc, rejected]
+    datasets: &rare [pendigits, usps, optdigits, letter, mnist]
+    methods: [Never new, Distance (95% cut), Distance, PULSE, Refined EULAC]
+    hidden: 1
+    sizes: {labelled: 2000, unlabelled: 2000, test: 1000}
+    configurations: 2
+    samples: 1
+    vary: {new_share: [0, 0.01, 0.05, 0.2]}
+
+  table_selection:
+    track: rare
+    show: summary
+    metric: power
+    also: [fdr, bound_coverage]
+    datasets: *rare
+    methods: [Conformal iForest, AdaDetect, NewRowSelector]
+    hidden: 1
+    sizes: {labelled: 2000, unlabelled: 2000, test: 1}  # they judge the unlabelled rows
+    configurations: 3
+    samples: 1
+    vary: {new_share: [0, 0.01, 0.05, 0.2]}
+
+  table_discovery:  # TEXTOIR's protocol
+    track: discovery
+    show: table
+    metric: matched_accuracy
+    also: [nmi, ari, group_error]
+    reference: NewClassFinder
+    datasets: [banking, clinc, stackoverflow]
+    methods: [k-means (number given), HDBSCAN, NewClassFinder (number given), NewClassFinder]
+    split: {labelled: train, unlabelled: train, test: test, labelled_share: 0.1, keep_hidden: true}
+    configurations: 1
+    samples: 1
+    vary: {known_share: [0.25, 0.5, 0.75]}
+
+  table_discovery_tabular:  # on Table 1's splits
+    track: discovery
+    show: table
+    metric: matched_accuracy
+    also: [nmi, ari, group_error]
+    reference: NewClassFinder
+    datasets: [usps, segment, optdigits, pendigits]
+    methods: [k-means (number given), HDBSCAN, NewClassFinder (number given), NewClassFinder]
+    configurations: 3
+    samples: 1
+
 datasets:
-  usps:  # the files of The Elements of Statistical Learning; LIBSVM's pixel values differ
+  usps: &usps  # the files of The Elements of Statistical Learning; LIBSVM's pixel values differ
     label_column: 0
     files:
       - name: usps/zip.train.gz
+        part: train
         sha256: 66ebf231ab51f2cf6ac1a892d0f98ccffee1079d7a5db638c1f11f366046ca16
         urls:
           - https://hastie.su.domains/ElemStatLearn/datasets/zip.train.gz
       - name: usps/zip.test.gz
+        part: test
         sha256: 8dacc3c6e136af6c3488de9e5113a7daf140c8c2f1f0b61c54ee02f03f1a962f
         urls:
           - https://hastie.su.domains/ElemStatLearn/datasets/zip.test.gz
@@ -180,27 +290,31 @@ datasets:
           - https://archive.ics.uci.edu/ml/machine-learning-databases/statlog/satimage/sat.trn
           - https://archive.ics.uci.edu/static/public/146/statlog+landsat+satellite.zip
 
-  optdigits:
+  optdigits: &optdigits
     files:
       - name: optdigits/optdigits.tra
+        part: train
         sha256: e1b683cc211604fe8fd8c4417e6a69f31380e0c61d4af22e93cc21e9257ffedd
         urls:
           - https://archive.ics.uci.edu/ml/machine-learning-databases/optdigits/optdigits.tra
           - https://archive.ics.uci.edu/static/public/80/optical+recognition+of+handwritten+digits.zip
       - name: optdigits/optdigits.tes
+        part: test
         sha256: 6ebb3d2fee246a4e99363262ddf8a00a3c41bee6014c373ed9d9216ba7f651b8
         urls:
           - https://archive.ics.uci.edu/ml/machine-learning-databases/optdigits/optdigits.tes
           - https://archive.ics.uci.edu/static/public/80/optical+recognition+of+handwritten+digits.zip
 
-  pendigits:
+  pendigits: &pendigits
     files:
       - name: pendigits/pendigits.tra
+        part: train
         sha256: e2b9eb9f0d0467e2b64a4816a3420edf2b8043447576f4b84337aba44a9f97d3
         urls:
           - https://archive.ics.uci.edu/ml/machine-learning-databases/pendigits/pendigits.tra
           - https://archive.ics.uci.edu/static/public/81/pen+based+recognition+of+handwritten+digits.zip
       - name: pendigits/pendigits.tes
+        part: test
         sha256: 8bd03229c5c5291fefe43e45465dd948d2645bf23328b9d993e0b777666b2015
         urls:
           - https://archive.ics.uci.edu/ml/machine-learning-databases/pendigits/pendigits.tes
@@ -333,3 +447,134 @@ datasets:
     tables: []
     format: gaussians
     means: [[1, 1], [1, -1], [-1, 1], [-1, -1]]
+
+  # Drift: the labelled rows come from one file, and all others from another.
+  pendigits writers, none new:
+    <<: [&two_files {tables: [], split: {labelled: train, test: test}, sizes: {labelled: 1000}}, *pendigits]
+  pendigits writers: {<<: [*two_files, *pendigits], hidden: [3, 7]}
+  optdigits writers, none new: {<<: [*two_files, *optdigits]}
+  optdigits writers: {<<: [*two_files, *optdigits], hidden: [3, 7]}
+  usps test file, none new: {<<: [*two_files, *usps]}
+  usps test file: {<<: [*two_files, *usps], hidden: [3, 7]}
+
+  gas 1: &gas  # Vergara et al. (2012); the batches follow each other over three years
+    tables: []
+    format: libsvm
+    split: {labelled: 1, test: 2}
+    hidden: [5]
+    files:
+      - name: gas-drift/batch1.dat
+        part: 1
+        sha256: 8fdb2068c49b198fc9ae7be3ee2d0a503120fd6c255f5a45be44b613da08466d
+        urls: [https://raw.githubusercontent.com/Randip-Randhawa/Gas_Sensor_Drift_Compensation/6cf9d099ad604c14a94b603c83da662002263433/Dataset/batch1.dat]
+      - name: gas-drift/batch2.dat
+        part: 2
+        sha256: 852335e2bb83761a4204c9b33b4a7eb36cf33a102e8f01cb40f6a9065e4bbd80
+        urls: [https://raw.githubusercontent.com/Randip-Randhawa/Gas_Sensor_Drift_Compensation/6cf9d099ad604c14a94b603c83da662002263433/Dataset/batch2.dat]
+      - name: gas-drift/batch3.dat
+        part: 3
+        sha256: 533ea33af534175a8e445aff95b2b4521888b3c32d0ab5a362a46c3958bdce8a
+        urls: [https://raw.githubusercontent.com/Randip-Randhawa/Gas_Sensor_Drift_Compensation/6cf9d099ad604c14a94b603c83da662002263433/Dataset/batch3.dat]
+      - name: gas-drift/batch4.dat
+        part: 4
+        sha256: e189c58b2735261bba208488d8742c9fe4a1e6ea75d974642972aa79eabca281
+        urls: [https://raw.githubusercontent.com/Randip-Randhawa/Gas_Sensor_Drift_Compensation/6cf9d099ad604c14a94b603c83da662002263433/Dataset/batch4.dat]
+      - name: gas-drift/batch5.dat
+        part: 5
+        sha256: f4c6b6eed9aefd85f36e6bc6c272512ff44b09bbe22667ccaaf74ed877deba5b
+        urls: [https://raw.githubusercontent.com/Randip-Randhawa/Gas_Sensor_Drift_Compensation/6cf9d099ad604c14a94b603c83da662002263433/Dataset/batch5.dat]
+      - name: gas-drift/batch6.dat
+        part: 6
+        sha256: 824a1d76c3c34b753bf51b40eb7a39fd52dab09984530a0110a66010801cbd68
+        urls: [https://raw.githubusercontent.com/Randip-Randhawa/Gas_Sensor_Drift_Compensation/6cf9d099ad604c14a94b603c83da662002263433/Dataset/batch6.dat]
+      - name: gas-drift/batch8.dat
+        part: 8
+        sha256: 4c45ba165437c52705e03e54d7a7652d1be0264636fa7a08c8d1a3ed664fa19d
+        urls: [https://raw.githubusercontent.com/Randip-Randhawa/Gas_Sensor_Drift_Compensation/6cf9d099ad604c14a94b603c83da662002263433/Dataset/batch8.dat]
+      - name: gas-drift/batch9.dat
+        part: 9
+        sha256: aa7b05ebd5b8e93c818ecc5f52dfcb6127c0a6c100e2d32146cb44dd163f8e09
+        urls: [https://raw.githubusercontent.com/Randip-Randhawa/Gas_Sensor_Drift_Compensation/6cf9d099ad604c14a94b603c83da662002263433/Dataset/batch9.dat]
+  gas 2: {<<: *gas, split: {labelled: 2, test: 3}, hidden: [3]}
+  gas 3-5: {<<: *gas, split: {labelled: [3, 4, 5], test: 6}, hidden: [6]}
+  gas 6: {<<: *gas, split: {labelled: 6, test: [8, 9]}, hidden: [3]}
+
+  pancreas:  # Xin et al. (2016) and Wang et al. (2016), as subset by Lin et al. (2020)
+    tables: []
+    format: rda
+    split: {labelled: xin, test: wang, transductive: true}
+    files:
+      - &xin
+        name: pancreas/scClassify_example.rda
+        sha256: 70c52cd4bde15527fffc369ab36fe7724eb15e261bad17982812a15899fcfe94
+        urls: [https://raw.githubusercontent.com/SydneyBioX/scClassify/74fe32784b401492da0fd203736f39bcd6f2a2c5/data/scClassify_example.rda]
+        part: xin
+        matrix: exprsMat_xin_subset
+        labels: xin_cellTypes
+      - {<<: *xin, part: wang, matrix: exprsMat_wang_subset, labels: wang_cellTypes}
+
+  nsl-kdd:  # Tavallaee, Bagheri, Lu and Ghorbani (2009)
+    tables: []
+    label_column: 41
+    ignore_columns: [42]  # a difficulty score
+    split: {labelled: train, test: test, per_class: 200}
+    sizes: {unlabelled: 2000, test: 4000}
+    files:
+      - name: nsl-kdd/KDDTrain+_20Percent.txt
+        part: train
+        sha256: 5bf25df3ec1544eb3297b9a90b56736ba11e31f429df20e5aa0cfd49ca0fc896
+        urls: [https://raw.githubusercontent.com/ddrogers/R-intrusion-detection-demo/3a2a6005ff0c27f805b4a6ad612e743cbb91c915/KDDTrain%2B_20Percent.txt]
+      - name: nsl-kdd/KDDTest+.txt
+        part: test
+        sha256: 6ff4e09deee2c50c4877bbfe84f926dffafe3ef33d24f9dcfe0e425f4a8df5a2
+        urls: [https://raw.githubusercontent.com/ddrogers/R-intrusion-detection-demo/3a2a6005ff0c27f805b4a6ad612e743cbb91c915/KDDTest%2B.txt]
+
+  # Intents, in TEXTOIR's files.
+  banking:  # BANKING77: Casanueva et al. (2020)
+    <<: &intents {tables: [], label_column: label, text_columns: [text], embedder: sentence-transformers/all-MiniLM-L6-v2}
+    files:
+      - name: intents/banking/train.tsv
+        part: train
+        sha256: ed07418e59a34b76baad3dc697f3ede12139cd8f56e7a746fb38ab78d2b4d196
+        urls: [https://raw.githubusercontent.com/thuiar/TEXTOIR/82212b003c8703c3eb7c293afde7e924240f819f/data/banking/train.tsv]
+      - name: intents/banking/test.tsv
+        part: test
+        sha256: 684f0b9df082f50ae78243fd56b99d5c8f7debbbfb7086d6df9c5d08ced7d574
+        urls: [https://raw.githubusercontent.com/thuiar/TEXTOIR/82212b003c8703c3eb7c293afde7e924240f819f/data/banking/test.tsv]
+
+  oos:  # CLINC150: Larson et al. (2019). 1200 test rows are of no class in the training file
+    <<: *intents
+    files:
+      - name: intents/oos/train.tsv
+        part: train
+        sha256: 118f91b1913102683ea3c6533b8cf9b7715a370c72916c6723fc113073db2724
+        urls: [https://raw.githubusercontent.com/thuiar/TEXTOIR/82212b003c8703c3eb7c293afde7e924240f819f/data/oos/train.tsv]
+      - name: intents/oos/test.tsv
+        part: test
+        sha256: 985b661390dde5b953d5a740a306cc17eeaaeebdcf2e52d1515e91e85d1904a3
+        urls: [https://raw.githubusercontent.com/thuiar/TEXTOIR/82212b003c8703c3eb7c293afde7e924240f819f/data/oos/test.tsv]
+
+  clinc:  # CLINC150 again, in TEXTOIR's split for discovery
+    <<: *intents
+    files:
+      - name: intents/clinc/train.tsv
+        part: train
+        sha256: 927bbeacbe134c524d1967196c3209d7e7fcd76e8de9ff24e43dc76ed5400dad
+        urls: [https://raw.githubusercontent.com/thuiar/TEXTOIR/82212b003c8703c3eb7c293afde7e924240f819f/data/clinc/train.tsv]
+      - name: intents/clinc/test.tsv
+        part: test
+        sha256: a056d1e4981d36c783cbee0dd6d055b48537a5eaca94b2cf44b34b1df83a1684
+        urls: [https://raw.githubusercontent.com/thuiar/TEXTOIR/82212b003c8703c3eb7c293afde7e924240f819f/data/clinc/test.tsv]
+
+  stackoverflow:  # Xu et al. (2015)
+    <<: *intents
+    note: The default embedding model was trained on Stack Exchange titles, among other text.
+    files:
+      - name: intents/stackoverflow/train.tsv
+        part: train
+        sha256: b3e51761676a93b71bd4572c6f5789693a885d2ea001601c014fdf3f3d85800b
+        urls: [https://raw.githubusercontent.com/thuiar/TEXTOIR/82212b003c8703c3eb7c293afde7e924240f819f/data/stackoverflow/train.tsv]
+      - name: intents/stackoverflow/test.tsv
+        part: test
+        sha256: cb32a79f7aa316c67742d3df534a45775961446eda09627081baa06099095a74
+        urls: [https://raw.githubusercontent.com/thuiar/TEXTOIR/82212b003c8703c3eb7c293afde7e924240f819f/data/stackoverflow/test.tsv]

@@ -5,7 +5,7 @@
 rule awk_centroid:
     input:
         splits=SPLITS,
-        program=ROOT / "baselines/awk_centroid.awk",
+        program=Path(str(workflow.current_basedir), "awk_centroid.awk"),
     output:
         external_predictions("AWK centroid"),
     threads: 1

@@ -10,6 +10,7 @@ _BASELINES = (
     *("pac_iforest", "softmax_threshold", "two_stage", "wsvm", "_constraints", "_isolation"),
     *("_lac_trees", "_simulation", "_supervised", "_svm", "_weibull"),
 )
+_SUITE = ("closing", "layout", "outputs", "present", "readers", "runner", "scoring", "trials")
 MOVED: dict[str, tuple[str, ...]] = {  # each old module, and those that now hold its names
     "eulac._base": ("eulac._core.contract",),
     "eulac._dual": ("eulac._unbiased.dual",),
@@ -31,6 +32,10 @@ MOVED: dict[str, tuple[str, ...]] = {  # each old module, and those that now hol
     "eulac._streamed": ("eulac._unbiased.streamed",),
     "eulac._unwrap": ("eulac._core.unwrap",),
     **{f"baselines.{name}": (f"eulac.baselines.{name}",) for name in _BASELINES},
+    **{f"eulac.benchmark.{name}": ("eulac._compat.suite.scripts",) for name in _SUITE},
+    "eulac.benchmark.published": ("eulac.benchmark.reports.publishing",),
+    "eulac.benchmark.report": ("eulac.benchmark.reports.page",),
+    "eulac.benchmark.store": ("eulac.benchmark.results.store",),
 }
 
 

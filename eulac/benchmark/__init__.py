@@ -1,1 +1,8 @@
-"""The steps of the Snakemake suite. Its public face is ``config.yaml``, not these modules."""
+"""The benchmark suite's engine."""
+
+
+def rules() -> str:
+    """The file that a suite's Snakefile includes."""
+    from .paths import INSTALLED
+
+    return str(INSTALLED / "workflow" / "rules" / "suite.smk")

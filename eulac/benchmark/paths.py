@@ -1,6 +1,7 @@
 """Where a run keeps its files."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,9 @@ from ..io.atomic import replacing
 from .keys import digest
 
 DOWNLOADS = Path("data/downloads")
+_PACKAGE = Path(__file__).parents[1]
+# The rules, the config and the bundled data: the wheel's copy of them, or else the checkout.
+INSTALLED = _PACKAGE / "_suite" if (_PACKAGE / "_suite").is_dir() else _PACKAGE.parent
 
 
 def slug(name: str) -> str:
@@ -21,3 +25,41 @@ def slug(name: str) -> str:
 def save_arrays(path: str | Path, arrays: dict[str, Any]) -> None:
     with replacing(path) as scratch:
         np.savez(scratch, **arrays)
+
+
+@dataclass(frozen=True)
+class Cell:
+    """The working files of one experiment on one data set. Names are slugs, or wildcards."""
+
+    work: str
+    experiment: str
+    dataset: str
+
+    def _under(self, kind: str) -> str:
+        return f"{self.work}/{kind}/{self.experiment}/{self.dataset}"
+
+    @property
+    def data(self) -> str:
+        return f"{self.work}/data/{self.dataset}.npz"
+
+    @property
+    def scores(self) -> str:
+        return f"{self._under('scores')}.csv"
+
+    def visible(self, batch: str) -> str:
+        return f"{self._under('splits')}/{batch}.npz"
+
+    def truth(self, batch: str) -> str:
+        return f"{self._under('truth')}/{batch}.npz"
+
+    def fits(self, method: str, batch: str) -> str:
+        return f"{self._under('fits')}/{method}/{batch}.npz"
+
+    def log(self, method: str, batch: str) -> str:
+        return f"{self._under('logs')}/{method}/{batch}.log"
+
+    def export(self, configuration: int | str) -> str:
+        return f"{self._under('export')}/{configuration}"
+
+    def external(self, method: str, configuration: int | str) -> str:
+        return f"{self._under(f'external/{method}')}/{configuration}"

@@ -1,46 +1,66 @@
 """Fingerprints of source code, found without importing it.
 
-A fingerprint covers the file that defines a name and, in turn, every file of this package or of
-the suite's folder that it imports. A package's ``__init__`` only passes on the name asked for, so
-an edit to one method leaves the others' fingerprints alone.
+A fingerprint covers the file that defines a name and, in turn, every file that it imports. A
+package's ``__init__`` only passes on the name asked for, so an edit to one method leaves the
+others' fingerprints alone. An installed library counts by its version, unless it is the package
+that the name itself lies in.
 """
 
 import ast
 import hashlib
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
+from importlib import metadata
+from importlib.machinery import PathFinder
+from importlib.util import find_spec
+from itertools import accumulate
 from pathlib import Path
-from typing import Any
 
-from .layout import digest
+from .keys import digest
 
-PACKAGE_PARENT = Path(__file__).parents[2]
+# Too large to read on every run, and never edited. Each maps to its distribution's name.
+LIBRARIES = {
+    "sklearn": "scikit-learn",
+    "libsvm": "libsvm-official",
+    **{name: name for name in ("numpy", "scipy", "pandas", "torch", "lightgbm", "xgboost")},
+}
 
 
-def _module_file(module: str, root: Path) -> Path | None:
-    base = (PACKAGE_PARENT if module.split(".")[0] == "eulac" else root).joinpath(
-        *module.split(".")
-    )
-    candidates = [
-        base / "__init__.pyi",
-        base / "__init__.py",
-        Path(f"{base}.pyi"),
-        Path(f"{base}.py"),
-    ]
-    return next((path for path in candidates if path.is_file()), None)
+@cache
+def _version(package: str) -> str:
+    with suppress(metadata.PackageNotFoundError):
+        return metadata.version(LIBRARIES.get(package, package))
+    return " ".join(map(metadata.version, sorted(_distributions().get(package, []))))
+
+
+_distributions = cache(metadata.packages_distributions)
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """All that may run, also inside functions."""
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.If) and ast.unparse(child.test).endswith("TYPE_CHECKING"):
+            yield from _statements(ast.Module(child.orelse, []))
+        elif not isinstance(child, ast.expr):
+            yield child
+            yield from _statements(child)
 
 
 @cache
 def _imports(content: bytes, package: str) -> list[tuple[str, str]]:
-    """(local name, dotted path) for every import, also those inside functions."""
+    """(local name, dotted path) for every import."""
     try:
-        nodes = list(ast.walk(ast.parse(content)))
+        tree = ast.parse(content)
     except (SyntaxError, ValueError):  # the fit will report it
         return []
     found = []
-    for node in nodes:
+    for node in _statements(tree):
         if isinstance(node, ast.Import):
-            found += [(alias.asname or alias.name, alias.name) for alias in node.names]
+            for alias in node.names:  # `import a.b` hands over all of `a`
+                bound = alias.name if alias.asname else alias.name.partition(".")[0]
+                found += [(alias.asname or bound, path) for path in {alias.name, bound}]
         elif isinstance(node, ast.ImportFrom):
             parents = [package.rsplit(".", node.level - 1)[0]] if node.level else []
             module = ".".join([*parents, *filter(None, [node.module])])
@@ -48,34 +68,88 @@ def _imports(content: bytes, package: str) -> list[tuple[str, str]]:
     return found
 
 
-def _collect(dotted: str, root: Path, files: dict[str, bytes]) -> None:
-    module, name = dotted, None
-    while not (file := _module_file(module, root)):
-        if "." not in module:
+def _without_imports(content: bytes) -> bytes:
+    try:
+        body = ast.parse(content).body
+    except (SyntaxError, ValueError):
+        return content
+    kept = [node for node in body if not isinstance(node, ast.Import | ast.ImportFrom)]
+    return ast.unparse(ast.Module(kept, [])).encode()
+
+
+class Sources:
+    """Fingerprints for a suite in the folder ``root``. Each file is read once."""
+
+    def __init__(self, root: Path):
+        self._root = root
+        self._places = cache(self._find_places)
+        self._source = cache(self._find_source)
+        self.fingerprint = cache(self._fingerprint)
+
+    def _find_places(self, package: str) -> list[Path]:
+        """The folders that hold a top-level name, as a worker would find them."""
+        if package == "eulac":
+            return [Path(__file__).parents[2]]
+        spec = None
+        if package not in sys.stdlib_module_names:
+            with suppress(ValueError, ImportError):
+                spec = PathFinder.find_spec(package, [str(self._root), *sys.path])
+                spec = spec or find_spec(package)  # an editable install has a finder of its own
+        found = spec and (spec.submodule_search_locations or [spec.origin])
+        return [Path(place).parent for place in found or [] if place]
+
+    def _find_source(self, module: str) -> tuple[Path, bytes] | None:
+        for place in self._places(module.partition(".")[0]):
+            base = place.joinpath(*module.split("."))
+            compiled = sorted(base.parent.glob(f"{base.name}.*so")) if base.name != "*" else []
+            for file in [base / "__init__.py", Path(f"{base}.py"), *compiled]:
+                if file.is_file():
+                    stub = file.with_suffix(".pyi")  # where a lazy package lists its names
+                    lazy = file.stem == "__init__" and stub.is_file()
+                    return file, file.read_bytes() + (stub.read_bytes() if lazy else b"")
+        return None
+
+    def _collect(self, dotted: str, named: set[str], found: dict[str, str]) -> None:
+        package = dotted.partition(".")[0]
+        installed = any(place.name.endswith("-packages") for place in self._places(package))
+        if installed and (package in LIBRARIES or package not in named):
+            found[package] = _version(package)
             return
-        module, name = module.rsplit(".", 1)
-    if module in files:
-        return
-    content, is_package = file.read_bytes(), file.stem == "__init__"
-    imports = _imports(content, module if is_package else module.rpartition(".")[0])
-    passed_on = [path for alias, path in imports if alias == name and path != dotted]
-    if not (passed_on and (is_package or file.suffix == ".pyi")):
-        files[module], passed_on = content, [path for _, path in imports]
-    for path in passed_on:
-        _collect(path, root, files)
+        module, name = dotted, None
+        while not (source := self._source(module)):
+            if "." not in module:
+                return
+            module, name = module.rsplit(".", 1)
+        if module in found:
+            return
+        file, content = source
+        if package != "eulac":  # whose `__init__` files only list names
+            for parent in accumulate(module.split("."), "{}.{}".format):
+                if (above := self._source(parent)) and above[0].stem == "__init__":
+                    found[f"{parent}:"] = hashlib.sha256(_without_imports(above[1])).hexdigest()
+        is_package = file.stem == "__init__"
+        imports = _imports(content, module if is_package else module.rpartition(".")[0])
+        passed_on = [path for alias, path in imports if alias == name and path != dotted]
+        if not (passed_on and is_package):
+            found[module] = hashlib.sha256(content).hexdigest()
+            passed_on = [path for _, path in imports]
+        for path in passed_on:
+            self._collect(path, named, found)
+
+    def _fingerprint(self, *dotted_paths: str) -> str:
+        named = {"eulac", *(path.partition(".")[0] for path in dotted_paths)}
+        found: dict[str, str] = {}
+        for dotted in dotted_paths:
+            self._collect(dotted, named, found)
+        return digest(found)
 
 
-def fingerprint(dotted_paths: list[str], root: Path = Path()) -> str:
-    files: dict[str, bytes] = {}
-    for dotted in dotted_paths:
-        _collect(dotted, root, files)
-    return digest({module: hashlib.sha256(text).hexdigest() for module, text in files.items()})
+def content_digest(paths: Iterable[Path]) -> str:
+    """Of files' bytes, or of all the files in folders. A missing one adds nothing."""
+    files = (file for path in paths for file in [path, *sorted(path.rglob("*"))])
+    return digest([file_sha256(f) for f in files if f.is_file() and "__pycache__" not in f.parts])
 
 
-def estimator_paths(entry: Any) -> Iterator[str]:
-    """The import paths in a method's entry, those of nested estimators included."""
-    if isinstance(entry, dict) and isinstance(entry.get("estimator"), str):
-        yield entry["estimator"]
-    if isinstance(entry, dict | list):
-        for item in entry.values() if isinstance(entry, dict) else entry:
-            yield from estimator_paths(item)
+def file_sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

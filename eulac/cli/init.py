@@ -1,32 +1,55 @@
-"""``eulac init``: write the suite into a folder."""
+"""``eulac init``: write a suite into a folder. It holds content only; the rules stay installed."""
 
 import shlex
-import shutil
 from argparse import Namespace
-from pathlib import Path
 
-SUITE = ("Snakefile", "config.yaml", "baselines", "data/bundled", "profiles", "workflow")
-PACKAGE = Path(__file__).parents[1]
+from ..benchmark.paths import INSTALLED
 
+COPIED = (
+    "Snakefile",
+    "config.yaml",
+    "baselines/__init__.py",
+    "profiles/default/config.yaml",
+    "workflow/presets/quick.yaml",
+    "workflow/profiles/slurm/config.yaml",
+)
+FIRST_RUN = "snakemake --cores 2 --configfile workflow/presets/quick.yaml"
+WRITTEN = {
+    "README.md": f"""\
+# A benchmark of learning with augmented classes
 
-def suite_files() -> dict[Path, Path]:
-    """Each file's place in a suite, and its source: the wheel's copy or else the checkout."""
-    root = PACKAGE / "_suite" if (PACKAGE / "_suite").is_dir() else PACKAGE.parent
-    paths = (path for name in SUITE for path in [root / name, *(root / name).rglob("*")])
-    return {p.relative_to(root): p for p in paths if p.is_file() and "__pycache__" not in p.parts}
+The rules come from the installed package (`pip install "eulac[benchmark]"`).
+
+| Here | Goes |
+| --- | --- |
+| `config.yaml` | Methods, data sets and experiments |
+| `baselines/` | Your methods: a class in a `.py` file, or a rule in a `.smk` file |
+| `results/` | Tables, figures and `report.html` |
+
+For a first table:
+
+    {FIRST_RUN}
+
+`docs/suite.md` in eulac's repository describes every key.
+""",
+    ".gitignore": "__pycache__/\n.snakemake/\n/data/downloads/\n/results/*\n!/results/paper/\n",
+}
 
 
 def run(options: Namespace) -> None:
-    files = {options.folder / place: source for place, source in suite_files().items()}
-    if taken := [path for path in files if path.exists() or path.is_symlink()]:
-        more = f" and {len(taken) - 1} more" if len(taken) > 1 else ""
-        raise ValueError(f"this would overwrite {taken[0]}{more}; nothing was written.")
+    contents = {name: text.encode() for name, text in WRITTEN.items()}
+    contents |= {name: (INSTALLED / name).read_bytes() for name in COPIED}
+    files = {options.folder / name: content for name, content in contents.items()}
+    taken = [path for path in files if path.exists() or path.is_symlink()]
+    # A folder that is a repository already keeps its own.
+    if needed := [path for path in taken if path.name not in ("README.md", ".gitignore")]:
+        more = f" and {len(needed) - 1} more" if len(needed) > 1 else ""
+        raise ValueError(f"this would overwrite {needed[0]}{more}; nothing was written.")
     for folder in {path.parent for path in files}:
         folder.mkdir(parents=True, exist_ok=True)
-    for path, source in files.items():
-        shutil.copyfile(source, path)
+    for path in files.keys() - taken:
+        path.write_bytes(files[path])
     print(
         "The suite is ready. For a first table (this needs the extra `benchmark`):\n"
-        f"  cd {shlex.quote(str(options.folder))}\n"
-        "  snakemake --cores 2 --configfile workflow/presets/quick.yaml"
+        f"  cd {shlex.quote(str(options.folder))}\n  {FIRST_RUN}"
     )

@@ -42,13 +42,13 @@ def checked_fit(model: Any, train: Any, y: np.ndarray) -> None:
 def fit_and_predict(
     model: Any, train: Any, y: np.ndarray, test: Any, keep_scores: bool = False
 ) -> tuple[dict[str, float], dict[str, np.ndarray]]:
-    """The fit's figures and arrays. A θ estimator has no ``predict`` and gives figures alone."""
+    """The fit's figures and arrays. A θ estimator and a selector of rows need no ``predict``."""
     classes, rows, arrays = y.max() + 1, test.shape[0], {}
     checked_fit(model, train, y)
     theta = attribute(model, "theta_")
     if np.ndim(theta):  # GaussianNB, for one, means something else by the name
         theta = None
-    if hasattr(model, "predict") or theta is None:
+    if hasattr(model, "predict") or (theta is None and attribute(model, "selected_") is None):
         arrays["predictions"] = checked_predictions(model.predict(test), rows, classes)
     if attribute(model, "novelty_score"):
         arrays["novelty"] = checked_novelty(novelty_score(model, test), rows)

@@ -1,7 +1,12 @@
+import hashlib
+
 import numpy as np
 import pytest
 
+from eulac.benchmark.data.dataset import Dataset
 from eulac.benchmark.splits import Design, draw_split, known_classes, scale_to_unit
+from eulac.benchmark.splits.drawing import draw
+from tests.suite.driving import plan
 
 SHUTTLE = np.repeat(range(7), [45586, 50, 171, 8903, 3267, 10, 13])
 SEGMENT, DIGITS = np.repeat(range(7), 330), np.repeat(range(10), 1000)
@@ -44,6 +49,17 @@ def test_a_split_depends_on_each_of_its_names():
         (0, "a", 0, 1),
     ]
     assert len({tuple(draw_split(DIGITS, Design(), *name).test) for name in names}) == 5
+
+
+def test_a_planned_trial_has_the_rows_and_the_seed_of_version_0_1():
+    protocol = plan(datasets={"data": {"path": "x"}}).protocol("table1", "data")
+    trial = next(protocol.trials(range(1)))
+    visible, secret = draw(Dataset(None, DIGITS, np.arange(10)), protocol, trial)
+    rows = np.r_[visible.train, visible.test].astype("<i8").tobytes()
+    assert hashlib.sha256(rows).hexdigest()[:12] == "ceacb0e1d2e7"
+    assert (secret.known.tolist(), trial.seed) == ([1, 3, 4, 7, 8], 95556088)
+    assert (visible.y[:500] == secret.y[:500]).all()
+    assert (visible.y[500:] == -1).all()
 
 
 def test_theta_and_shift():

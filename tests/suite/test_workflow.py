@@ -2,20 +2,17 @@
 
 import bz2
 import io
-import os
-import re
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
-import yaml
 from sklearn.datasets import dump_svmlight_file
 
 from eulac.cli import main
 from tests.problems import ROOT, blobs
+from tests.suite.driving import TINY, scheduled, snakemake, written
 
 
 @pytest.fixture
@@ -23,34 +20,30 @@ def suite(tmp_path, monkeypatch):
     folder = tmp_path / "my suite"
     main(["init", str(folder)])
     monkeypatch.chdir(folder)
-    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.syspath_prepend(folder)
     return folder
 
 
-def snakemake(*arguments, cores=2, succeeds=True, **config):
-    Path("test.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
-    overrides = ["--configfile", "test.yaml"] if config else []
-    command = [sys.executable, "-m", "snakemake", *arguments, "--cores", str(cores), *overrides]
-    result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-    assert (result.returncode == 0) == succeeds, result.stdout
-    return result.stdout
+def test_a_new_suite_holds_no_rules(suite):
+    assert len(Path("Snakefile").read_text().splitlines()) < 20
+    assert [p.name for p in suite.rglob("*") if p.suffix in (".smk", ".py")] == ["__init__.py"]
 
 
-def scheduled(*arguments, **config):
-    """The fit files that a run would write."""
-    log = snakemake("--dry-run", "--workflow-profile", "none", *arguments, **config)
-    return set(re.findall(r"output: \S+/fits/(\S+)\.npz", log))
-
-
-def written():
-    return {path: path.stat().st_mtime_ns for path in Path("results").rglob("*") if path.is_file()}
+def test_init_overwrites_nothing(tmp_path):
+    (tmp_path / "config.yaml").write_text("mine")
+    assert main(["init", str(tmp_path)]) == 1
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+    (tmp_path / "config.yaml").rename(tmp_path / "README.md")
+    assert main(["init", str(tmp_path)]) == 0
+    assert (tmp_path / "README.md").read_text() == "mine"
 
 
 def test_a_fresh_clone_schedules_every_fit_and_fetches_nothing(suite):
-    shutil.copytree(ROOT / "results/paper", "results/paper")
     paper = pd.read_csv(ROOT / "eulac/benchmark/paper_table1.csv")
     cells = {f"table1/{row.dataset}/{row.method}/0-9" for row in paper.itertuples()}
-    assert {job for job in scheduled() if job.startswith("table1/")} == cells
+    jobs = scheduled("all", "field")
+    assert {job for job in jobs if job.startswith("table1/")} == cells
+    assert len({job.split("/")[1] for job in jobs if job.startswith("table_drift/")}) == 12
     assert not Path("data/downloads").exists()
 
 
@@ -59,10 +52,8 @@ def test_a_researchers_run(suite, server):
     dump_svmlight_file(rows, classes, buffer := io.BytesIO(), zero_based=False)
     pd.DataFrame(rows).assign(kind=classes).to_csv("my data.csv", index=False)
     shutil.copy(ROOT / "examples/centroid.py", "baselines")
-    config = {
-        "configurations": 2,
-        "samples": 1,
-        "sizes": {"labelled": 40, "unlabelled": 80, "test": 80},
+    config = TINY | {
+        "offline": False,
         "only_experiments": "table1",
         "only_datasets": ["my_data 50%", "senseveh"],
         "only_methods": ["A&B #1", "EULAC", "AWK centroid"],
@@ -72,7 +63,7 @@ def test_a_researchers_run(suite, server):
             "EULAC": {"given": ["theta"]},
         },
         "datasets": {
-            "my_data 50%": {"path": "my data.csv", "label_column": "kind"},
+            "my_data 50%": {"path": "my data.csv", "label_column": "kind", "note": "a {note}"},
             "senseveh": {"files": [{"urls": [f"{server.url}/combined.bz2"]}]},
         },
     }
@@ -83,49 +74,95 @@ def test_a_researchers_run(suite, server):
     assert trials["status"].value_counts().to_dict() == {"ok": 6, "unavailable": 6}
     assert (done["macro_f1"] > 0.8).all()
     assert done["theta_used"].dropna().tolist() == [0.5, 0.5]
+    assert done[["seed", "known"]].nunique().tolist() == [2, 2]
     assert "A&amp;B #1" in Path("results/run/report.html").read_text()
+    assert "a {note}" in Path("results/run/table1.md").read_text()
 
-    before = written()
-    snakemake(**config | {"methods": dict(reversed(config["methods"].items()))})
-    assert {
-        path for path, time in written().items() if time != before[path] and "work" in path.parts
-    } == set()
-    snakemake(**config)
     before = written()
     assert "Nothing to be done" in snakemake(**config)
     assert written() == before
     assert "strict: data set senseveh" in snakemake(succeeds=False, strict=True, **config)
 
+    # As when the results were copied from a cluster: Snakemake's records and the dates are lost.
+    shutil.rmtree(".snakemake")
+    for path in Path("results/run/work/splits").rglob("*.npz"):
+        path.touch()
+    assert scheduled(**config) == set()
     assert len(scheduled(seed=1, **config)) == 2
     with open("baselines/centroid.py", "a") as source:
         source.write("# edited\n")
     jobs = [job.split("/")[2:] for job in sorted(scheduled(**config | {"configurations": 3}))]
     assert [method[:3] + batch for method, batch in jobs] == ["A_B0-1", "A_B2-2", "EUL2-2"]
-    with open("my data.csv", "a") as data:
-        data.write("0.2,0.2,0\n")
-    assert len(scheduled(**config)) == 2
 
     server.answers["/combined.bz2"] = [bz2.compress(buffer.getvalue())]
     config |= {"only_datasets": "senseveh", "only_methods": "A&B #1"}
+    requests = server.requests.total()
+    assert "unavailable" in snakemake("table1", **config | {"offline": True})
+    assert server.requests.total() == requests
     assert "unavailable" not in snakemake("publish", cores=1, **config)
     assert (pd.read_csv("results/paper/table1.csv")["mean"] > 80).all()
 
 
-def test_a_typo_stops_the_run_with_one_line(suite):
-    log = snakemake(succeeds=False, sampels=3)
-    assert "sampels" in log
+def test_own_embeddings_with_a_published_split_a_curve_and_one_trial(suite, capsys):
+    rng, names = np.random.default_rng(0), np.repeat(["ant", "bee", "cat", "dog"], 40)
+    for part in "train", "test":
+        X = 50 * np.eye(4).repeat(40, axis=0) + rng.standard_normal((160, 4))
+        np.savez(f"{part}.npz", X=X, y=names)
+    shutil.copy(ROOT / "examples/centroid.py", "baselines")
+    shared = {"datasets": ["mine"], "methods": ["Centroid"], "configurations": 2, "samples": 1}
+    config = {
+        "only_experiments": ["openness", "named"],
+        "methods": {"Centroid": {"estimator": "baselines.centroid.Centroid"}},
+        "datasets": {
+            "mine": {
+                "files": [{"path": f"{part}.npz", "part": part} for part in ("train", "test")],
+                "split": {"labelled": "train", "test": "test"},
+                "scale": False,
+            }
+        },
+        "experiments": {
+            "openness": {"show": "curves", "metric": "auc", "vary": {"known": [2, 3]}, **shared},
+            "named": {
+                "show": "table",
+                "known": ["ant", "dog"],
+                "vary": {"params.quantile": [0.1, 1.0]},
+                **shared,
+            },
+        },
+    }
+    snakemake(**config)
+    trials = pd.read_csv("results/run/trials.csv").set_index("experiment")
+    assert trials.loc["openness", "n_labelled"].tolist() == [80, 120, 80, 120]
+    assert (trials["auc"] == 1).all()
+    assert trials.loc["named", "known"].tolist() == ["ant|dog"] * 2
+    strict, lenient = trials.loc["named", "macro_f1"]
+    assert strict < 0.6 < 0.9 < lenient
+
+    command = ["trial", "named", "mine", "Centroid", "--configfile", "test.yaml", "-o", "rows.csv"]
+    assert main(command) == 1
+    assert "--set params.quantile=VALUE, with one of 0.1, 1.0" in capsys.readouterr().err
+    assert main([*command, "--set", "params.quantile=0.1"]) == 0
+    assert f"macro_f1: {strict:.7g}" in capsys.readouterr().out
+    rows = pd.read_csv("rows.csv")
+    assert rows["role"].value_counts().to_dict() == {"labelled": 80, "unlabelled": 80, "test": 80}
+    assert rows["x0"].max() > 45  # not scaled
+    test = rows[rows["role"] == "test"]
+    assert np.mean(test["truth"] == test["prediction"]) == trials.loc["named", "accuracy"].iloc[0]
+
+    # An edit shows in the table with none of Snakemake's records, and a dropped table is removed.
+    shutil.rmtree(".snakemake")
+    source = Path("baselines/centroid.py")
+    source.write_text(source.read_text().replace("return pairwise", "return -pairwise"))
+    snakemake(**config | {"only_experiments": "openness"})
+    assert (pd.read_csv("results/run/trials.csv")["auc"] == 0).all()
+    assert not Path("results/run/named.tex").exists()
+
+
+@pytest.mark.parametrize(
+    ("config", "cause"),
+    [({"sampels": 3}, "sampels"), ({"methods": {"W-SVM": {"params": {"tale": 1}}}}, "tale")],
+)
+def test_a_typo_stops_a_dry_run_with_one_line(suite, config, cause):
+    log = snakemake("table1", "--dry-run", succeeds=False, **config)
+    assert cause in log
     assert "Traceback" not in log
-
-
-def test_the_published_tables_and_figures_follow_from_the_published_trials(suite):
-    published = ROOT / "results/paper"
-    Path("results/paper").mkdir(parents=True)
-    for name in "trials.csv", "provenance.json":
-        shutil.copy(published / name, "results/paper")
-    snakemake("redraw")
-    for path in published.rglob("*.*"):
-        redrawn = "results/redrawn" / path.relative_to(published)
-        assert redrawn.stat().st_size > 0
-        if path.suffix in (".md", ".tex"):
-            assert redrawn.read_text() == path.read_text()
-    assert not Path("data/downloads").exists()

@@ -1,36 +1,41 @@
 import sys
-from functools import wraps
+import time
+from contextlib import contextmanager
 from pathlib import Path
 
-from eulac.benchmark.config import ConfigError, resolve
-from eulac.benchmark.layout import canonical, slug
-from eulac.benchmark.outputs import output_files
-from eulac.benchmark.plan import Plan
+from eulac.benchmark.config import ConfigError, load_config
+from eulac.benchmark.paths import INSTALLED, Cell, slug
+from eulac.benchmark.perform import perform
+from eulac.benchmark.plan import Planner
+from eulac.benchmark.plan.batches import minutes
+from eulac.benchmark.plan.checking import Checker
+from eulac.benchmark.reports.files import output_files
+
+
+@contextmanager
+def one_line():
+    """Print the one line that matters; Snakemake would wrap it in a traceback."""
+    try:
+        yield
+    except ConfigError as error:
+        sys.exit(f"Error: {error}")
+
 
 ROOT = Path(str(workflow.basedir))
-
-
-def stop_on_config_error(function):
-    """Print the one line that matters; Snakemake would wrap it in a traceback."""
-
-    @wraps(function)
-    def call(wildcards=None):
-        try:
-            return function(wildcards)
-        except ConfigError as error:
-            sys.exit(f"Error: {error}")
-
-    return call
-
-
-plan = stop_on_config_error(
-    lambda _: Plan(resolve(config, ROOT / "workflow" / "config.schema.yaml"), ROOT)
-)()
+with one_line():
+    plan = Planner(load_config(config, workflow.configfiles), ROOT)
+checker = Checker(plan)
 RUN, WORK = plan.folder, plan.work
-DATA = f"{WORK}/data/{{dataset}}.npz"
-VISIBLE = f"{WORK}/splits/{{experiment}}/{{dataset}}/{{batch}}.npz"
-TRUTH = f"{WORK}/truth/{{experiment}}/{{dataset}}/{{batch}}.npz"
-SPLITS = f"{WORK}/export/{{experiment}}/{{dataset}}/{{configuration}}"
+CELL = Cell(WORK, "{experiment}", "{dataset}")
+SPLITS = CELL.export("{configuration}")
+DATASETS = {slug(name): name for name in plan.config.datasets}
+METHODS = {slug(name): name for name in plan.config.methods}
+
+# A job whose stored digest is wrong depends on this file, which is newer than any result.
+NOW = ".snakemake/eulac-now"
+if workflow.is_main_process:
+    Path(NOW).parent.mkdir(exist_ok=True)
+    Path(NOW).write_text(str(time.time_ns()))  # Snakemake overlooks an unchanged content
 
 
 wildcard_constraints:
@@ -43,32 +48,37 @@ wildcard_constraints:
 
 def external_predictions(method):
     """The folder that the rule of an external method writes, for the input SPLITS."""
-    return directory(f"{WORK}/external/{slug(method)}/{{experiment}}/{{dataset}}/{{configuration}}")
+    return directory(CELL.external(slug(method), "{configuration}"))
 
 
 def cell(wildcards):
-    return wildcards.experiment, plan.dataset_of[wildcards.dataset]
+    return wildcards.experiment, DATASETS[wildcards.dataset]
 
 
-def method_entry(wildcards):
-    return plan.config["methods"][plan.method_of[wildcards.method]]
+def inputs_of(make_job, by_digest_alone=False):
+    """An input function. With `by_digest_alone`, newer inputs do not rerun a current job."""
+
+    def inputs(wildcards):
+        with one_line():
+            job = make_job(wildcards)
+        if not job.is_current:
+            return [*job.inputs, NOW]
+        return [*(map(ancient, job.inputs) if by_digest_alone else job.inputs), ancient(NOW)]
+
+    return inputs
 
 
-def score_files(experiments):
-    """Fetching happens here, so that only the data sets that can be had get fit jobs."""
+def do(job, threads=1):
+    try:
+        perform(job, threads)
+    except ValueError as error:
+        raise WorkflowError(str(error)) from None
+
+
+def settle(experiments):
+    """Fetch and check first, so that only what can be run gets jobs."""
     cells = sorted({pair for experiment in experiments for pair in plan.cells(experiment)})
-    if workflow.is_main_process and workflow.executor_plugin and not workflow.dryrun:
-        plan.available.fetch([dataset for _, dataset in cells])
-    return [plan.score_file(*pair) for pair in cells]
-
-
-def score_inputs(wildcards):
-    if cell(wildcards)[1] not in plan.available:
-        return {}
-    batches = plan.split_batches(*cell(wildcards))
-    return {
-        "data": DATA.format(**wildcards),
-        "splits": [VISIBLE.format(batch=batch, **wildcards) for batch in batches],
-        "truth": [TRUTH.format(batch=batch, **wildcards) for batch in batches],
-        "fits": sum(plan.predictions(*cell(wildcards)).values(), []),
-    }
+    if workflow.is_main_process and workflow.executor_plugin:
+        if not workflow.dryrun:
+            plan.available.fetch([dataset for _, dataset in cells])
+        checker.check(cells)

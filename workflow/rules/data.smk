@@ -1,29 +1,38 @@
+def prepare_job(wildcards):
+    return plan.prepare(DATASETS[wildcards.dataset])
+
+
+def split_job(wildcards):
+    return plan.split(*cell(wildcards), wildcards.batch)
+
+
+def embeds(wildcards):
+    return bool(prepare_job(wildcards).entry.text_columns)
+
+
+# Text is embedded here. The vectors are kept by their content, for all runs.
 rule prepare:
     input:
-        lambda wildcards: plan.local_files(plan.dataset_of[wildcards.dataset]),
+        inputs_of(prepare_job),
     output:
-        DATA,
-    params:
-        entry=lambda wildcards: plan.prepare_job(plan.dataset_of[wildcards.dataset]),
+        CELL.data,
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=10,
-    script:
-        "../scripts/prepare.py"
+        mem_mb=lambda wildcards: 4000 if embeds(wildcards) else 2000,
+        runtime=lambda wildcards, attempt: attempt * (60 if embeds(wildcards) else 10),
+    run:
+        do(prepare_job(wildcards))
 
 
 rule split:
     input:
-        DATA,
+        inputs_of(split_job),
     output:
-        visible=VISIBLE,
-        truth=TRUTH,
-    params:
-        protocol=lambda wildcards: canonical(plan.protocol(*cell(wildcards))),
+        visible=CELL.visible("{batch}"),
+        truth=CELL.truth("{batch}"),
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=2000,
         runtime=10,
-    script:
-        "../scripts/split.py"
+    run:
+        do(split_job(wildcards))

@@ -1,53 +1,69 @@
+def fit_job(wildcards):
+    return plan.fit(*cell(wildcards), METHODS[wildcards.method], wildcards.batch)
+
+
+def export_job(wildcards):
+    return plan.export(*cell(wildcards), wildcards.configuration)
+
+
+def score_job(wildcards):
+    return plan.score(*cell(wildcards))
+
+
+def method_entry(wildcards):
+    return plan.config.methods[METHODS[wildcards.method]]
+
+
+def fit_minutes(wildcards, attempt):
+    return attempt * minutes(method_entry(wildcards), fit_job(wildcards).protocol, wildcards.batch)
+
+
 rule fit:
     input:
-        data=DATA,
-        splits=VISIBLE,
-        truth=TRUTH,
+        inputs_of(fit_job, by_digest_alone=True),
     output:
-        f"{WORK}/fits/{{experiment}}/{{dataset}}/{{method}}/{{batch}}.npz",
+        CELL.fits("{method}", "{batch}"),
     log:
-        f"{WORK}/logs/{{experiment}}/{{dataset}}/{{method}}/{{batch}}.log",
-    params:
-        job=lambda wildcards: plan.fit_job(*cell(wildcards), plan.method_of[wildcards.method]),
-    threads: lambda wildcards: method_entry(wildcards)["threads"]
+        CELL.log("{method}", "{batch}"),
+    threads: lambda wildcards: method_entry(wildcards).threads
     resources:
-        mem_mb=lambda wildcards: method_entry(wildcards)["memory_mb"] + 500,
-        runtime=lambda wildcards: 30 + int(method_entry(wildcards)["timeout"] / 10),
-    script:
-        "../scripts/fit.py"
+        mem_mb=lambda wildcards: method_entry(wildcards).memory_mb + 500,
+        runtime=fit_minutes,
+        gpu=lambda wildcards: method_entry(wildcards).gpus or None,
+    run:
+        do(fit_job(wildcards), threads)
 
 
 rule export:
     input:
-        data=DATA,
-        splits=VISIBLE.replace("{batch}", "{configuration}-{configuration}"),
+        inputs_of(export_job),
     output:
         directory(SPLITS),
-    params:
-        protocol=lambda wildcards: canonical(plan.protocol(*cell(wildcards))),
     threads: 1
     resources:
         mem_mb=2000,
         runtime=10,
-    script:
-        "../scripts/export.py"
+    run:
+        do(export_job(wildcards))
 
 
 rule score:
     input:
-        unpack(score_inputs),
+        inputs_of(score_job),
     output:
-        f"{WORK}/scores/{{experiment}}/{{dataset}}.csv",
-    params:
-        job=lambda wildcards: plan.score_job(*cell(wildcards)),
+        CELL.scores,
     threads: 1
     resources:
         mem_mb=2000,
         runtime=10,
-    script:
-        "../scripts/score.py"
+    run:
+        do(score_job(wildcards))
 
 
-for rules_of_a_method in sorted(ROOT.glob("baselines/*.smk")):
+# A file of the suite's own takes the place of the installed example of the same name.
+EXAMPLES = sorted(INSTALLED.glob("baselines/*.smk")) if "AWK centroid" in plan.config.methods else []
+for rules_of_a_method in {
+    path.name: path for path in [*EXAMPLES, *sorted(ROOT.glob("baselines/*.smk"))]
+}.values():
 
     include: rules_of_a_method

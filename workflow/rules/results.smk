@@ -1,57 +1,84 @@
-for experiment_name in plan.config["experiments"]:
+def present_job(name):
+    settle([name])
+    return plan.present(name)
+
+
+def whole_run(make_job):
+    settle(plan.experiments())
+    return make_job()
+
+
+def shown_files(experiments):
+    with one_line():
+        settle(experiments())
+        return [file for name in experiments() for file in output_files(plan.view(name), RUN)]
+
+
+for experiment_name in plan.config.experiments:
 
     rule:
         name:
             experiment_name
         input:
-            stop_on_config_error(lambda _, name=experiment_name: score_files([name])),
+            inputs_of(lambda _, name=experiment_name: present_job(name)),
         output:
             output_files(plan.view(experiment_name), RUN),
         params:
-            view=canonical(plan.view(experiment_name)),
-            folder=RUN,
-            strict=plan.config["strict"],
-            source=lambda _: plan.source("eulac.benchmark.present"),
+            experiment=experiment_name,
         threads: 1
         resources:
             mem_mb=2000,
             runtime=10,
-        script:
-            "../scripts/present.py"
+        run:
+            do(plan.present(params.experiment))
+
+
+for track_name in plan.config.tracks:
+
+    rule:
+        name:
+            track_name
+        input:
+            lambda _, name=track_name: shown_files(lambda: plan.track(name)),
 
 
 rule collect:
     input:
-        stop_on_config_error(lambda _: score_files(plan.experiments())),
+        inputs_of(lambda _: whole_run(plan.collect)),
     output:
         trials=f"{RUN}/trials.csv",
         provenance=f"{RUN}/provenance.json",
-    params:
-        run=lambda _: plan.run_record(),
     threads: 1
     resources:
         mem_mb=2000,
         runtime=10,
-    script:
-        "../scripts/collect.py"
+    run:
+        do(plan.collect())
 
 
 rule report:
     input:
         rules.collect.output,
-        stop_on_config_error(
-            lambda _: [f for name in plan.experiments() for f in output_files(plan.view(name), RUN)]
-        ),
+        lambda _: shown_files(plan.experiments),
+        inputs_of(lambda _: whole_run(plan.report)),
     output:
         f"{RUN}/report.html",
-    params:
-        source=lambda _: plan.source("eulac.benchmark.report"),
     threads: 1
     resources:
         mem_mb=2000,
         runtime=10,
-    script:
-        "../scripts/report.py"
+    run:
+        do(plan.report())
+
+
+def publishing(function, *arguments):
+    from eulac.benchmark.run.worker import worker
+
+    try:
+        with worker(ROOT) as process:
+            process.call(f"eulac.benchmark.reports.publishing:{function}", *arguments)
+    except ValueError as error:
+        raise WorkflowError(str(error)) from None
 
 
 # These two declare no output, so they always run, and no rule claims the published files.
@@ -59,8 +86,8 @@ rule publish:
     input:
         rules.report.output,
     localrule: True
-    script:
-        "../scripts/publish.py"
+    run:
+        publishing("publish", Path(RUN), plan.config.merge)
 
 
 rule redraw:
@@ -68,11 +95,11 @@ rule redraw:
         "results/paper/trials.csv",
         "results/paper/provenance.json",
     localrule: True
-    script:
-        "../scripts/redraw.py"
+    run:
+        publishing("redraw")
 
 
 onsuccess:
-    from eulac.benchmark.closing import closing_message
+    from eulac.benchmark.plan.closing import closing_message
 
     print(closing_message(plan, workflow.dag_settings.targets))

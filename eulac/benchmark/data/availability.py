@@ -8,7 +8,7 @@ from threading import Lock
 
 from ...io.atomic import write_text
 from ..config import Config, ConfigError
-from ..layout import DOWNLOADS, slug
+from ..paths import DOWNLOADS, slug
 
 
 def reason_file(dataset: str) -> Path:
@@ -20,10 +20,15 @@ class Availability:
     def __init__(self, config: Config, bundle: Path):
         self._config, self._bundle = config, bundle
         self._tried: set[str] = set()
-        self._locks: dict[str, Lock] = defaultdict(Lock)  # two data sets may share a file
+        self._locks: dict[str | None, Lock] = defaultdict(Lock)  # data sets share files and models
+
+    def reason(self, dataset: str) -> str | None:
+        """Why it cannot be had."""
+        record = reason_file(dataset)
+        return record.read_text(encoding="utf-8") if record.exists() else None
 
     def __contains__(self, dataset: str) -> bool:
-        return not reason_file(dataset).exists()
+        return self.reason(dataset) is None
 
     def fetch(self, datasets: list[str]) -> None:
         """Try each data set once per run, all at the same time."""
@@ -35,18 +40,24 @@ class Availability:
     def _fetch(self, dataset: str) -> None:
         from .fetch import UnavailableError, fetch  # slow to import, and dry runs never need it
 
-        record = reason_file(dataset)
+        entry, offline = self._config.datasets[dataset], self._config.offline
         try:
-            for file in self._config["datasets"][dataset]["files"]:
-                with self._locks[file.get("name", "")]:
-                    fetch(file, DOWNLOADS, self._bundle)
+            for file in entry.files:
+                with self._locks[file.name]:
+                    fetch(file.model_dump(exclude_none=True), DOWNLOADS, self._bundle, offline)
+            if entry.text_columns:
+                from .embedding import missing_model
+
+                with self._locks[entry.embedder]:
+                    if reason := missing_model(entry, offline):
+                        raise UnavailableError(reason)
         except UnavailableError as error:
-            if self._config["strict"]:
+            if self._config.strict:
                 raise ConfigError(f"strict: data set {dataset} is unavailable: {error}") from None
             print(f"Data set {dataset} is unavailable: {error}", file=sys.stderr)
-            if not record.exists() or record.read_text(encoding="utf-8") != str(error):
-                write_text(record, str(error))
+            if self.reason(dataset) != str(error):
+                write_text(reason_file(dataset), str(error))
         except ValueError as error:
             raise ConfigError(f"datasets.{dataset}: {error}") from None
         else:
-            record.unlink(missing_ok=True)
+            reason_file(dataset).unlink(missing_ok=True)

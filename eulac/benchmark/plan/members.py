@@ -1,0 +1,171 @@
+"""Which methods and data sets take part in each experiment, and on which trials."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+from ..config import Config, ConfigError, Dataset, Method
+from ..config.vary import SIMULATED
+from ..reports.settings import View
+from ..splits.trials import Protocol
+
+PAPER_SIZES = {"labelled": 500, "unlabelled": 1000, "test": 1000}
+
+
+class Members:
+    def __init__(self, config: Config):
+        self.config = config
+        self.bases = cache(self._bases)
+
+    def _usual(self, experiment: str, section: str) -> list[str]:
+        """Its members before ``only_methods`` and ``only_datasets``."""
+        entry = self.config.experiments[experiment]
+        entries: Mapping[str, Method | Dataset] = getattr(self.config, section)
+        named = [name for name in getattr(entry, section) if name in entries]
+        in_table = [name for name in entries if entry.table in entries[name].tables]
+        if section == "datasets":
+            return named if entry.datasets else in_table
+        return [name for name in dict.fromkeys(in_table + named) if name not in entry.except_]
+
+    def usual_methods(self, experiment: str) -> list[str]:
+        return self._usual(experiment, "methods")
+
+    def methods(self, experiment: str) -> list[str]:
+        only = self.config.only_methods
+        return [name for name in self.usual_methods(experiment) if not only or name in only]
+
+    def _selected(self, experiment: str) -> list[str]:
+        """Data sets named in ``only_datasets`` also join the tables that they are not in."""
+        usual, only = self._usual(experiment, "datasets"), self.config.only_datasets
+        if only and not self.config.experiments[experiment].datasets:
+            usual = list(self.config.datasets)
+        return [name for name in usual if not only or name in only]
+
+    def datasets(self, experiment: str) -> list[str]:
+        """An experiment that is asked for, but has none of ``only_datasets``, runs on those."""
+        generated = self.config.experiments[experiment].keeps_scores
+        instead = self._usual(experiment, "datasets") if generated else self.config.only_datasets
+        return self._selected(experiment) or instead
+
+    def _bases(self, experiment: str) -> list[str]:
+        """Those whose fits it reuses, nearest first. Fits on other splits are of no use to it."""
+        base = self.config.experiments[experiment].extends
+        if base not in self.config.experiments:
+            return []
+        shared = set(self.datasets(experiment)) & set(self.datasets(base))
+        for dataset in shared:
+            own, theirs = (self.protocol(name, dataset) for name in (experiment, base))
+            if own != theirs.model_copy(update={"samples": own.samples}):
+                return []
+        return [base, *self.bases(base)]
+
+    def own_methods(self, experiment: str, dataset: str) -> list[str]:
+        bases = [base for base in self.bases(experiment) if dataset in self.datasets(base)]
+        reused = {name for base in bases for name in self.methods(base)}
+        return [name for name in self.methods(experiment) if name not in reused]
+
+    def owner(self, experiment: str, dataset: str, method: str) -> str:
+        """The experiment under which a method's fits are stored."""
+        holders = (
+            name
+            for name in self.bases(experiment)
+            if dataset in self.datasets(name) and method in self.own_methods(name, dataset)
+        )
+        return next(holders, experiment)
+
+    def _with_work(self, experiments: list[str], target: str) -> list[str]:
+        chosen = [name for name in experiments if self.methods(name) and self._selected(name)]
+        if not chosen and target:
+            raise ConfigError(f"only_datasets and only_methods leave {target} no experiment")
+        return chosen
+
+    def track(self, name: str) -> list[str]:
+        return self._with_work(self.config.tracks[name], name)
+
+    def experiments(self) -> list[str]:
+        """Those of the default target. One on request joins them once it has been run."""
+        entries, only, tracks = (
+            self.config.experiments,
+            self.config.only_experiments,
+            self.config.tracks,
+        )
+        scored = Path("results", self.config.name, "work", "scores")
+        usual = [
+            name
+            for name, entry in entries.items()
+            if not (entry.on_request or entry.track) or (scored / name).exists()
+        ]
+        in_tracks = [name for track in only for name in tracks.get(track, [])]
+        chosen = self._with_work(in_tracks if only else usual, "")
+        chosen += [name for name in only if name in entries and self.methods(name)]
+        if not chosen:
+            raise ConfigError("only_datasets and only_methods leave no experiment to run")
+        return [name for name in entries if name in chosen]
+
+    def cells(self, experiment: str) -> list[tuple[str, str]]:
+        """The (experiment, data set) pairs whose scores it shows."""
+        for kind in ("methods", "datasets"):
+            if not getattr(self, kind)(experiment):
+                usual = ", ".join(self._usual(experiment, kind))
+                raise ConfigError(f"only_{kind} leaves {experiment} none of its {kind} ({usual})")
+        return [
+            (owner, dataset)
+            for owner in [*reversed(self.bases(experiment)), experiment]
+            for dataset in self.datasets(experiment)
+            if dataset in self.datasets(owner) and self.own_methods(owner, dataset)
+        ]
+
+    def protocol(self, experiment: str, dataset: str, method: str | None = None) -> Protocol:
+        config = self.config
+        entry, data = config.experiments[experiment], config.datasets[dataset]
+        roles = data.split or entry.split
+        sizes = {} if roles else PAPER_SIZES | config.sizes.model_dump(exclude_none=True)
+        for task in entry, data:
+            sizes |= task.sizes.model_dump(exclude_none=True)
+        classes = entry if data.known is None and data.hidden is None else data
+        limits = [config, entry, data, *([config.methods[method]] if method else [])]
+        return Protocol(
+            dataset=dataset,
+            seed=config.seed,
+            samples=min(each.samples for each in limits if each.samples),
+            sizes=sizes,
+            known=classes.known,
+            hidden=classes.hidden,
+            roles=roles,
+            scale=entry.scale,
+            vary=entry.vary,
+            keep_scores=entry.keeps_scores,
+        )
+
+    def check(self, experiment: str, dataset: str) -> None:
+        protocol = self.protocol(experiment, dataset)
+        for key in SIMULATED & set(protocol.vary) if protocol.roles else ():
+            raise ConfigError(
+                f"experiments.{experiment}.vary: {dataset}'s split is fixed, and {key} with it"
+            )
+
+    def configurations(self, experiment: str, dataset: str) -> int:
+        """Where the known classes are fixed, there is one."""
+        most, own = self.config.configurations, self.config.experiments[experiment].configurations
+        return min(most, own or most) if self.protocol(experiment, dataset).draws_classes else 1
+
+    def view(self, experiment: str) -> View:
+        config, entry = self.config, self.config.experiments[experiment]
+        methods, datasets = self.methods(experiment), self.datasets(experiment)
+        plain = entry.known is None and entry.hidden is None and not entry.split
+        return entry.view(
+            name=experiment,
+            methods=methods,
+            datasets=datasets,
+            vary=sorted(entry.vary),
+            extends=self.bases(experiment),
+            given={name: config.methods[name].given for name in methods},
+            notes={name: config.datasets[name].note for name in datasets},
+            metrics=config.metrics,
+            paper=bool(entry.table) and plain and not entry.track,
+        )
+
+    def catalogue(self) -> list[View]:
+        """Every experiment's view, as it is when nothing is narrowed."""
+        whole = Members(self.config.model_copy(update={"only_methods": [], "only_datasets": []}))
+        return [whole.view(name) for name in self.config.experiments]

@@ -1,0 +1,93 @@
+"""One method on one trial, in this process."""
+
+from __future__ import annotations
+
+import json
+import pkgutil
+import traceback
+import warnings
+from collections.abc import Callable
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..._core import reuse
+from ..._core.exceptions import DeclinedError
+from ..._core.unwrap import attribute
+from ...toolkit._builder import build
+from ...toolkit._outputs import fit_and_predict
+from ..data.dataset import Dataset
+from ..splits.drawing import Secret, Visible, features
+from ..splits.trials import Protocol, Trial
+from .arguments import varied_arguments
+from .method import TUNER, Recipe, given_arguments
+from .outcome import Outcome
+from .outputs import further_outputs
+from .shared_work import SharedWork, processor_seconds
+
+if TYPE_CHECKING:
+    from ..plan.jobs import FitJob
+
+
+def fit_trial(
+    recipe: Recipe,
+    protocol: Protocol,
+    trial: Trial,
+    data: Dataset,
+    split: tuple[Visible, Secret],
+    clock: Callable[[], float] = processor_seconds,
+) -> Outcome:
+    """Whatever the method raises passes through."""
+    visible, secret = split
+    train, test = features(data, protocol, trial, visible)
+    y = (secret.y if "labels" in recipe.given else visible.y).astype(int)
+    arguments = given_arguments(recipe, *split) | varied_arguments(recipe, trial.setting)
+    model = build(recipe.entry(**arguments), trial.seed)  # its imports are not charged to the fit
+    began, chosen = clock(), {}
+    if recipe.tune:
+        chosen = pkgutil.resolve_name(TUNER)(
+            recipe.entry(**arguments), recipe.tune, train, y, trial.seed
+        )
+        model = build(recipe.entry(**arguments | chosen), trial.seed)
+    figures, arrays = fit_and_predict(model, train, y, test, protocol.keep_scores)
+    record: dict[str, Any] = {"status": "ok", "fit_seconds": clock() - began, **figures}
+    if chosen := chosen | attribute(model, "best_params_", {}):
+        record["chosen"] = json.dumps(chosen, sort_keys=True, default=str)
+    more_figures, more_arrays = further_outputs(model, y, test)
+    return Outcome(record | more_figures, arrays | more_arrays)
+
+
+@lru_cache(maxsize=1)
+def _dataset(path: str, digest: str) -> Dataset:
+    return Dataset.load(path)
+
+
+def fit_stored_trial(job: FitJob, trial: Trial) -> Outcome:
+    """What a worker does for each trial of a job."""
+    with np.load(job.cell.visible(job.batch)) as shown, np.load(job.cell.truth(job.batch)) as truth:
+        split = Visible.read(shown, trial), Secret.read(truth, trial)
+    data, shared = (
+        _dataset(job.cell.data, job.digest),
+        SharedWork(f"{job.cell.work}/shared", job.root),
+    )
+    token = reuse.cache.set(shared)
+    try:
+        with warnings.catch_warnings(record=True) as caught:
+            outcome = fit_trial(job.recipe, job.protocol, trial, data, split, shared.clock)
+    except DeclinedError as error:
+        outcome = Outcome.failure("declined", str(error))
+    except (Exception, SystemExit) as error:
+        traceback.print_exc()
+        outcome = Outcome.failure("error", f"{type(error).__name__}: {error}")
+    finally:
+        reuse.cache.reset(token)
+    for text in dict.fromkeys(f"{each.category.__name__}: {each.message}" for each in caught):
+        print(f"{trial.name}: {text}")
+    if caught:
+        outcome.record["warnings"] = " ".join(sorted({each.category.__name__ for each in caught}))
+    return outcome
+
+
+def ready() -> None:
+    """Returns once this module has been imported."""

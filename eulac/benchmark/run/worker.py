@@ -1,0 +1,150 @@
+"""Processes that do the jobs' work, where a crash or a hang harms nothing else.
+
+Starting one takes seconds, most of it imports, so an idle one is kept for the next job.
+"""
+
+import atexit
+import os
+import pkgutil
+import signal
+import sys
+import time
+import traceback
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+import psutil
+from joblib.externals.loky.backend import get_context
+
+THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA")
+LIGHT_MEGABYTES = 600  # a heavier worker is not kept, as its memory would count against a method
+
+
+class StoppedError(Exception):
+    """The worker is gone: it crashed, or passed a limit. The next call starts another."""
+
+
+class TimedOutError(StoppedError):
+    pass
+
+
+def _serve(connection: Connection, root: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that Ctrl-C is not taken for a failed fit
+    sys.path.insert(0, root)
+    terminal = [os.dup(1), os.dup(2)]
+    with suppress(EOFError, ConnectionError):
+        while True:
+            function, arguments, log = connection.recv()
+            file = log and os.open(log, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666)
+            for stream, usual in enumerate(terminal, 1):
+                os.dup2(file or usual, stream)
+            if file:
+                os.close(file)
+            try:
+                answer = pkgutil.resolve_name(function)(*arguments), None
+            except (ValueError, SystemExit) as error:  # says what is wrong with the user's input
+                answer = None, ValueError(str(error).removeprefix("Error: "))
+            except Exception:
+                answer = None, RuntimeError(traceback.format_exc())
+            sys.stdout.flush()
+            connection.send(answer)
+
+
+class Worker:
+    def __init__(self, root: Path, threads: int):
+        self._root, self._threads = root, threads
+        self._process: Any = None
+
+    def _start(self) -> None:
+        context = get_context("loky")  # which neither forks nor imports the main script again
+        self._connection, theirs = context.Pipe()
+        limits = {f"{name}_NUM_THREADS": str(self._threads) for name in THREAD_VARIABLES}
+        self._process = context.Process(target=_serve, args=(theirs, str(self._root)), env=limits)
+        self._process.start()
+        theirs.close()
+        atexit.register(self.stop)
+
+    def _family(self) -> list[psutil.Process]:
+        with suppress(psutil.Error):
+            parent = psutil.Process(self._process.pid)
+            return [*parent.children(recursive=True), parent]
+        return []
+
+    def _megabytes(self) -> float:
+        with suppress(psutil.Error):  # a process may end while it is being measured
+            return sum(process.memory_info().rss for process in self._family()) / 1e6
+        return 0
+
+    @property
+    def is_light(self) -> bool:
+        return self._process is not None and self._megabytes() < LIGHT_MEGABYTES
+
+    def call(
+        self,
+        function: str,
+        *arguments: Any,
+        log: str | None = None,
+        seconds: float = float("inf"),
+        megabytes: float = float("inf"),
+    ) -> Any:
+        """``function`` is named as ``module:name``, so that this process need not import it."""
+        if self._process is None:
+            self._start()
+        deadline = time.monotonic() + seconds
+        try:
+            self._connection.send((function, arguments, log))
+            while not self._connection.poll(0.25):
+                if time.monotonic() > deadline:
+                    raise TimedOutError(f"no result within the timeout of {seconds:g} s")
+                if self._megabytes() > megabytes:
+                    raise StoppedError(f"out of memory: over memory_mb ({megabytes})")
+                if not self._process.is_alive():  # a child of its own may hold the pipe open
+                    raise EOFError
+            result, error = self._connection.recv()
+        except (EOFError, OSError):
+            self._process.join(5)
+            code = self._process.exitcode or 0
+            self.stop()
+            cause = signal.Signals(-code).name if code < 0 else f"exit code {code}"
+            if cause == "SIGINT":
+                raise InterruptedError("interrupted") from None
+            raise StoppedError(f"the process crashed or was killed: {cause}") from None
+        except BaseException:
+            self.stop()
+            raise
+        if error:
+            raise error
+        return result
+
+    def stop(self) -> None:
+        if self._process is not None:
+            for process in self._family():
+                with suppress(psutil.Error):
+                    process.kill()
+            self._process.join()
+            self._connection.close()
+        self._process = None
+
+
+_idle: dict[tuple[Path, Path], list[Worker]] = defaultdict(list)
+
+
+@contextmanager
+def worker(root: Path, threads: int = 1, shared: bool = True) -> Iterator[Worker]:
+    """One that is not ``shared`` starts clean, and leaves nothing behind for another method."""
+    idle, shared = _idle[root, Path.cwd()], shared and threads == 1
+    leased = None
+    with suppress(IndexError):  # jobs run in threads, so look and take in one step
+        leased = idle.pop() if shared else None
+    leased = leased or Worker(root, threads)
+    try:
+        yield leased
+    finally:
+        if shared and leased.is_light:
+            idle.append(leased)
+        else:
+            leased.stop()

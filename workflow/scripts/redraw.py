@@ -1,3 +1,0 @@
-from eulac.benchmark.published import redraw
-
-redraw()
