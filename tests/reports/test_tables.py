@@ -48,6 +48,12 @@ def test_pairs_by_trial_and_leaves_failures_out():
     assert (row["n"], row["failed"], row["mean"]) == (7, 1, pytest.approx(100 * np.nanmean(other)))
 
 
+def test_single_trials_claim_no_test():
+    text = tabulated(trials_with({"A": [0.5], "B": [0.1]}), reference="A")[1]
+    assert text.startswith("Macro-F1 in per cent, mean over 1 trial.\n")
+    assert "tie" not in text
+
+
 def test_the_ceiling_is_neither_bold_nor_tested():
     trials = trials_with({"weak": [0.1, 0.2], "A": [0.5, 0.6], "Ceiling": [0.8, 0.9]})
     text = tabulated(trials, reference="A", given={"Ceiling": ["labels"]})[1]

@@ -12,7 +12,7 @@ from .literature import paper_means, published_means
 from .settings import View
 from .sheet import NO_VALUE, Note, Sheet
 from .shown import cells_of, failure_notes, heading, marks, setting_label
-from .wording import cell_notes, cell_text, number, over_trials, row_notes, test_legend
+from .wording import cell_notes, cell_text, number, over_trials, row_notes, significance
 
 COLUMNS = [
     *("dataset", "method", "mean", "std", "n", "p_value", "outcome", "paper_mean"),
@@ -69,7 +69,7 @@ def comparison(trials: pd.DataFrame, view: View) -> Sheet:
         ]
         quoted = pd.DataFrame(published, means.index, dtype=float).mean(skipna=False)
         footer.append([f"mean of {len(means)}", *averages, *(number(q, view) for q in quoted)])
-    if any(cells["outcome"]):
+    if cells["p_value"].notna().any():  # single trials allow no test
         outcomes = [cells["outcome"][cells["method"] == name] for name in methods]
         records = [
             "/".join(str((own == o).sum()) for o in ("win", "tie", "loss")) if any(own) else ""
@@ -84,7 +84,7 @@ def comparison(trials: pd.DataFrame, view: View) -> Sheet:
     unit = " in per cent" * metric.per_cent + " (smaller is better)" * (metric.better < 0)
     return Sheet(
         _numbers(cells, view, published),
-        f"{metric.title}{unit}, {over_trials(cells, view)}.{test_legend(cells, view)}",
+        f"{metric.title}{unit}, {over_trials(cells, view)}.{significance(cells, view)}",
         ["Data set", *(heading(name, view) for name in methods), *published],
         body,
         footer,
@@ -119,7 +119,7 @@ def _by_metric(
     numbers |= {key: main[key] for key in ("n", "p_value", "outcome", "failed", "processor")}
     return Sheet(
         pd.DataFrame(numbers),
-        f"Scores, {over_trials(main, view)}.{test_legend(every, view)}",
+        f"Scores, {over_trials(main, view)}.{significance(every, view)}",
         [*stubs, *(metric.axis_label for metric in metrics.values())],
         body,
         notes=[*cell_notes(every, view), *(row_notes(main, view) if by else [])],
@@ -167,7 +167,7 @@ def theta_errors(trials: pd.DataFrame, view: View) -> Sheet:
     datasets = ", ".join(trials["dataset"][trials["status"] == "ok"].unique())
     return Sheet(
         numbers.reset_index(),
-        f"Mean absolute error of θ at each true θ, over {datasets}.{test_legend(every, view)}",
+        f"Mean absolute error of θ at each true θ, over {datasets}.{significance(every, view)}",
         ["Estimator", *columns],
         [[heading(name, view), *(texts[at, name] for at in columns)] for name in methods],
         notes=[*cell_notes(cells, view), *coverage],

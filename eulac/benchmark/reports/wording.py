@@ -38,8 +38,8 @@ def over_trials(cells: pd.DataFrame, view: View) -> str:
     return f"mean{spread} over {'up to ' * (counts.nunique() > 1)}{most} trial{'s' * (most != 1)}"
 
 
-def test_legend(cells: pd.DataFrame, view: View) -> str:
-    if not any(cells["outcome"]):
+def significance(cells: pd.DataFrame, view: View) -> str:
+    if cells["p_value"].isna().all():
         return ""
     return f" {view.reference} is significantly better (•) or worse (◦): paired t-test at {LEVEL}."
 

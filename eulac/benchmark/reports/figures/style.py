@@ -66,7 +66,7 @@ def band(axes: Axes, x: Any, points: pd.DataFrame, label: str, **style: Any) -> 
 
 def rings(axes: Axes, x: Any, y: Any, cells: pd.DataFrame, view: View) -> None:
     """Ring the points that the reference does not beat."""
-    level = cells["outcome"].isin(["tie", "loss"]).to_numpy()
+    level = (cells["p_value"].notna() & (cells["outcome"] != "win")).to_numpy()
     if level.any():
         label = f"Not significantly worse than {view.reference}"
         axes.plot(np.asarray(x)[level], np.asarray(y)[level], label=label, **RING)
