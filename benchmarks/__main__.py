@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from eulac.benchmark.figures.style import look
 from matplotlib.figure import Figure
 from sklearn.kernel_approximation import Nystroem
 from sklearn.kernel_ridge import KernelRidge
@@ -16,7 +17,6 @@ from threadpoolctl import threadpool_limits
 
 from eulac import EULAC, RefinedEULAC
 from eulac.benchmark.data.fetch import UnavailableError
-from eulac.benchmark.figures.style import look
 from eulac.benchmark.splits import Design
 from eulac.metrics import macro_f1
 from eulac.toolkit import median_squared_distance

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 import psutil
 import yaml
+from eulac.benchmark.layout import DOWNLOADS
+from eulac.benchmark.readers import read_dataset
 from joblib.externals.loky import ProcessPoolExecutor
 
 from eulac.benchmark.config import resolve
 from eulac.benchmark.data.fetch import fetch
-from eulac.benchmark.layout import DOWNLOADS
-from eulac.benchmark.readers import read_dataset
 from eulac.benchmark.splits import Design, draw_split, scale_to_unit
 
 ROOT = Path(__file__).parents[1]

@@ -48,7 +48,7 @@ class SingleTrial:
         numbers: tuple[int, int],
         settings: Sequence[str],
     ):
-        """``names`` are the experiment, data set and method; ``numbers`` the configuration and sample."""
+        """``names``: experiment, data set and method. ``numbers``: configuration and sample."""
         for name, entries in zip(
             names, (config.experiments, config.datasets, config.methods), strict=True
         ):
@@ -104,7 +104,7 @@ class SingleTrial:
         return scored(fit, measures(self._plan.config.metrics))
 
     def rows(self, outcome: Outcome) -> pd.DataFrame:
-        """Every row with its role, its truth, the method's outputs and the features it was given."""
+        """Every row with its role, its truth, its outputs and its features."""
         (visible, secret), names = self._split, np.array(class_names(self._data.classes), object)
         labels = np.append(names[secret.known], NEW)  # the code -1 takes the last
         roles = np.append(

@@ -43,6 +43,24 @@ def _parser() -> argparse.ArgumentParser:
     init = command("init", "write a ready benchmark suite into a folder")
     init.add_argument("folder", type=Path, metavar="DIR")
 
+    trial = command("trial", "repeat one trial of the suite in this folder, in the foreground")
+    for name in "experiment", "dataset", "method":
+        trial.add_argument(name, metavar=name.upper(), help="its name in config.yaml")
+    for flag in "--configuration", "--sample":
+        trial.add_argument(flag, type=int, default=0, metavar="N", help="as in trials.csv")
+    for flag, kind, name, text in (
+        ("--set", str, "KEY=VALUE", "the value of each setting that the experiment varies"),
+        ("--configfile", Path, "FILE", "as for snakemake"),
+        ("--config", str, "KEY=VALUE", "as for snakemake"),
+    ):
+        trial.add_argument(
+            flag, type=kind, nargs="+", action="extend", default=[], metavar=name, help=text
+        )
+    trial.add_argument("--pdb", action="store_true", help="debug where the method raises")
+    trial.add_argument(
+        "-o", "--output", type=Path, metavar="FILE.csv", help="the rows with their predictions"
+    )
+
     check = command("check", "try a method on small problems and say what to fix")
     check.add_argument("estimator", metavar="dotted.path", help="as in baselines.centroid.Centroid")
     return parser

@@ -24,7 +24,7 @@ def experiment(**keys):
         ({"methods": {"EULAC": {"tune": {"grid": {"theta": [0.5]}}}}}, "cannot tune theta"),
         ({"datasets": {"mine": {"label_column": 0}}}, "datasets.mine"),
         ({"datasets": {"usps": {"known": 3, "hidden": [1]}}}, "datasets.usps: give known or"),
-        ({"experiments": {"ablation": {"vary": {"shift": [2]}}}}, "experiments.ablation.vary"),
+        ({"experiments": {"overfitting": {"vary": {"shift": [2]}}}}, "overfitting.vary"),
         (experiment(vary={"gamma": [1]}), "mine.vary: 'gamma' is none of .* params.NAME"),
         (experiment(vary={"new_share": [1]}), "new_share cannot be 1"),
         (experiment(vary={"known": [2, 2]}), "different values"),
@@ -53,7 +53,7 @@ def test_quoted_strings_stay_strings(tmp_path):
     (file := tmp_path / "config.yaml").write_text(
         """
         methods:
-          M: {estimator: m.M, params: {tag: "007", word: 'null', codes: ["1e3", 1e3], on: x, C: "1"}}
+          M: {estimator: m.M, params: {tag: "007", word: 'null', codes: ["1e3", 1e3], on: x}}
         datasets:
           D: {path: d.csv, label_column: "2020", ignore_columns: ["1", 1], known: ["007", 7]}
         experiments: {}

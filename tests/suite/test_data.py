@@ -11,14 +11,13 @@ import pytest
 import yaml
 from scipy.io import savemat
 
-from eulac.benchmark.config import resolve
+from eulac.benchmark.config import load_config
 from eulac.benchmark.data.fetch import fetch
-from eulac.benchmark.layout import DOWNLOADS
-from eulac.benchmark.readers import read_dataset
+from eulac.benchmark.data.prepare import prepare
+from eulac.benchmark.paths import DOWNLOADS
 from tests.problems import ROOT
 
 CONTENT = b"1,2,a\n3,4,b\n"
-SCHEMA = ROOT / "workflow/config.schema.yaml"
 
 
 @pytest.fixture(autouse=True)
@@ -39,8 +38,8 @@ def read(files, **entry):
             file.write(content)
     entry["files"] = [{"path": name} for name in files]
     raw = {"datasets": {"set": entry}, "methods": {}, "experiments": {}}
-    data = read_dataset(resolve(raw, SCHEMA)["datasets"]["set"])
-    return data["X"].tolist(), data["classes"][data["y"]].tolist()
+    data = prepare(load_config(raw).datasets["set"])
+    return data.X.tolist(), data.classes[data.y].tolist()
 
 
 @pytest.mark.parametrize(
@@ -121,12 +120,12 @@ def test_cifar_and_svhn_give_channels_first():
     ],
 )
 def test_configured_sets(name, rows, features, classes, request, monkeypatch):
-    entry = resolve(yaml.safe_load((ROOT / "config.yaml").read_text()), SCHEMA)["datasets"][name]
-    if (ROOT / "data/bundled" / entry["files"][0]["name"]).parent.exists():
+    entry = load_config(yaml.safe_load((ROOT / "config.yaml").read_text())).datasets[name]
+    if (ROOT / "data/bundled" / entry.files[0].name).parent.exists():
         monkeypatch.delenv("EULAC_DATA_MIRROR", raising=False)
     else:
         request.getfixturevalue("mirror")
-    for file in entry["files"]:
-        fetch(file | {"urls": []}, DOWNLOADS, ROOT / "data/bundled")
-    data = read_dataset(entry)
-    assert (*data["X"].shape, len(data["classes"])) == (rows, features, classes)
+    for file in entry.files:
+        fetch(file.model_dump(exclude_none=True) | {"urls": []}, DOWNLOADS, ROOT / "data/bundled")
+    data = prepare(entry)
+    assert (*data.X.shape, len(data.classes)) == (rows, features, classes)
