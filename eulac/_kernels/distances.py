@@ -14,7 +14,8 @@ SAFE_IN_SINGLE_PRECISION = 300.0  # the largest γ‖centre‖² that keeps five
 
 def _origin(rows: np.ndarray) -> np.ndarray:
     """A point amid the rows. Distances from dot products lose their digits far from it."""
-    return np.median(rows[:: max(1, len(rows) // 32)], axis=0).astype(float)
+    few = np.sort(rows[:: max(1, len(rows) // 32)], axis=0)  # quicker than np.median
+    return few[(len(few) - 1) // 2 : len(few) // 2 + 1].mean(axis=0).astype(float)
 
 
 def squared_distances(A: Rows, B: Rows | None = None) -> np.ndarray:
@@ -35,9 +36,16 @@ def squared_distances(A: Rows, B: Rows | None = None) -> np.ndarray:
     return distances
 
 
+def median(values: np.ndarray) -> float:
+    """``np.median``, several times as fast: NumPy vectorises a partition at one place only."""
+    half = values.size // 2
+    parted = np.partition(values, half, axis=None)
+    return float(parted[half] if values.size % 2 else (parted[:half].max() + parted[half]) / 2)
+
+
 def nonzero_median(distances: np.ndarray) -> float:
     positive = distances[distances > 0]
-    return float(np.median(positive)) if positive.size else 1.0
+    return median(positive) if positive.size else 1.0
 
 
 def median_squared_distance(X: Rows) -> float:

@@ -60,10 +60,11 @@ def leave_one_out(
     rows, and the ridge 4λU stays as it is.
     """
     hidden, members = codes < 0, one_hot(codes, len(shares)).astype(kernel.dtype)
-    values, vectors = linalg.eigh(kernel[np.ix_(hidden, hidden)], driver="evd", check_finite=False)
+    columns = kernel.compress(hidden, axis=1)
+    values, vectors = linalg.eigh(columns[hidden], driver="evd", check_finite=False)
     projected = np.empty((len(codes), len(values)), kernel.dtype)
     projected[hidden] = vectors * values
-    projected[~hidden] = kernel[np.ix_(~hidden, hidden)] @ vectors
+    projected[~hidden] = columns[~hidden] @ vectors
     squares, class_sums = projected**2, kernel @ members
     sources = vectors.T @ np.column_stack([np.ones_like(values), class_sums[hidden]])
     hidden_twins = twin_sums(groups, hidden[:, None].astype(float))

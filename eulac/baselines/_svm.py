@@ -1,15 +1,16 @@
-"""Gaussian support vector machines from LIBSVM on precomputed kernels, and their tuning."""
+"""Gaussian support vector machines on precomputed kernels, and their tuning."""
 
-import ctypes
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from libsvm import svm
 
 from eulac import AssumptionWarning
 from eulac.toolkit import median_squared_distance, shared, squared_distances
+
+from ._svm_dual import solve
 
 COSTS = (1.0, 10.0, 100.0)
 WIDTHS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)  # γ times the median squared distance
@@ -17,48 +18,42 @@ FOLDS = 3
 
 
 def gaussian(distances: np.ndarray, gamma: float) -> np.ndarray:
-    return np.exp(np.maximum(-gamma * distances, -60))  # subnormal numbers are slow
+    exponents = -gamma * distances
+    np.maximum(exponents, -60, out=exponents)  # subnormal numbers are slow
+    return np.exp(exponents, out=exponents)
 
 
 class Solver:
-    """A kernel matrix in LIBSVM's layout, built once for any number of machines on its rows.
-
-    LIBSVM's own ``svm_problem`` converts the matrix in Python at each call, which takes longer
-    than solving.
-    """
+    """Any number of machines on the rows of one kernel matrix."""
 
     def __init__(self, kernel: np.ndarray, tol: float = 1e-3):
-        self.size, self.tol = len(kernel), tol
-        # A row is its 1-based number, its kernel values and an end mark.
-        self._nodes = np.zeros((self.size, self.size + 2), dtype=np.dtype(svm.svm_node))
-        self._nodes["index"] = [*range(self.size + 1), -1]
-        self._nodes["value"][:, 0] = np.arange(1, self.size + 1)
-        self._nodes["value"][:, 1:-1] = kernel
+        self._kernel, self.tol = kernel.astype(np.float32), float(tol)
 
-    def _train(self, rows: np.ndarray, y: np.ndarray, options: str) -> tuple[np.ndarray, float]:
-        pointers = (self._nodes.ctypes.data + rows * self._nodes.strides[0]).astype(np.uintp)
-        problem = svm.svm_problem.__new__(svm.svm_problem)
-        problem.l = len(rows)
-        problem.y = y.ctypes.data_as(ctypes.POINTER(ctypes.c_double))
-        problem.x = pointers.ctypes.data_as(ctypes.POINTER(ctypes.POINTER(svm.svm_node)))
-        settings = svm.svm_parameter(f"-q -t 4 -h 0 -e {self.tol} {options}")
-        model = svm.toPyModel(svm.libsvm.svm_train(problem, settings))
-        coef = np.zeros(self.size)
-        coef[rows[np.array(model.sv_indices[: model.l], int) - 1]] = model.sv_coef[0][: model.l]
-        return coef, -model.rho[0]
+    def _among(self, rows: np.ndarray) -> np.ndarray:
+        return self._kernel.take(rows, axis=0).take(rows, axis=1)
 
     def one_versus_rest(
-        self, codes: np.ndarray, rows: np.ndarray, C: float
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Coefficients (all rows × classes) and offsets of machines trained on ``rows``."""
-        machines = [
-            self._train(rows, np.where(codes[rows] == code, 1.0, -1.0), f"-s 0 -c {C}")
-            for code in range(codes.max() + 1)
-        ]
-        return np.column_stack([coef for coef, _ in machines]), np.array([b for _, b in machines])
+        self, codes: np.ndarray, rows: np.ndarray, costs: Sequence[float]
+    ) -> list[tuple[np.ndarray, np.ndarray]]:
+        """For each C, coefficients (all rows × classes) and offsets of machines on ``rows``."""
+        kernel, classes = self._among(rows), codes.max() + 1
+        found = [(np.zeros((len(codes), classes)), np.zeros(classes)) for _ in costs]
+        for code in range(classes):
+            y = np.where(codes[rows] == code, 1.0, -1.0)
+            order, reached, solved_at = np.argsort(-y, kind="stable").astype(np.uint32), np.inf, 0.0
+            for C, (coefs, offsets) in zip(costs, found, strict=True):
+                if reached >= min(C, solved_at):  # a bound that was never met changes nothing
+                    coef, solved_at, box = np.zeros(len(y)), C, np.sort([0 * y, C * y], axis=0)
+                    offset, reached = solve(kernel, order, y, *box, coef, self.tol)
+                coefs[rows, code], offsets[code] = coef, offset
+        return found
 
     def one_class(self, rows: np.ndarray, nu: float) -> tuple[np.ndarray, float]:
-        return self._train(rows, np.ones(len(rows)), f"-s 2 -n {nu}")
+        order, zeros = np.arange(len(rows), dtype=np.uint32), np.zeros(len(rows))
+        own, coef = np.clip(nu * len(rows) - order, 0, 1), np.zeros(len(self._kernel))
+        offset, _ = solve(self._among(rows), order, zeros, zeros, zeros + 1, own, self.tol)
+        coef[rows] = own
+        return coef, offset
 
 
 @dataclass
@@ -77,10 +72,18 @@ class Machines:
         if codes.max() == 0:  # with one class there is nothing to separate
             return cls(X[:1], gamma, np.zeros((1, 1)), np.ones(1))
         solver = Solver(gaussian(squared_distances(X), gamma), tol)
-        return cls(X, gamma, *solver.one_versus_rest(codes, np.arange(len(X)), C))
+        return cls(X, gamma, *solver.one_versus_rest(codes, np.arange(len(X)), [C])[0])
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
         return gaussian(squared_distances(X, self.rows), self.gamma) @ self.coef + self.offset
+
+
+def evaluated(first: Machines, second: Machines, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Two sets of machines on the same rows, which share their kernel if they share γ."""
+    if first.gamma != second.gamma:
+        return first(X), second(X)
+    kernel = gaussian(squared_distances(X, first.rows), first.gamma)
+    return kernel @ first.coef + first.offset, kernel @ second.coef + second.offset
 
 
 @shared
@@ -103,15 +106,16 @@ def cross_validate(
     distances, results = squared_distances(X), []
     for gamma in gammas:
         kernel = gaussian(distances, gamma)
-        solver = Solver(kernel)
-        for C in costs:
-            right = 0
-            for fold in np.unique(folds[folds >= 0]):
-                coef, offset = solver.one_versus_rest(codes, np.flatnonzero(folds != fold), C)
-                scores = kernel[folds == fold] @ coef + offset
+        solver, right = Solver(kernel), np.zeros(len(costs), int)
+        for fold in np.unique(folds[folds >= 0]):
+            machines = solver.one_versus_rest(codes, np.flatnonzero(folds != fold), costs)
+            held, truth = kernel[folds == fold], codes[folds == fold]
+            for at, (coef, offset) in enumerate(machines):
+                scores = held @ coef + offset
                 accepted = scores.max(axis=1) >= (0 if rejecting else -np.inf)
-                right += (accepted & (scores.argmax(axis=1) == codes[folds == fold])).sum()
-            results.append((right / max(1, (folds >= 0).sum()), gamma, C))
+                right[at] += (accepted & (scores.argmax(axis=1) == truth)).sum()
+        accuracies = right / max(1, (folds >= 0).sum())
+        results += [(share, gamma, C) for share, C in zip(accuracies, costs, strict=True)]
     return max(results)
 
 

@@ -8,6 +8,39 @@ from typing import Self
 
 import numpy as np
 
+from .._core.jit import njit
+
+LEAST_LOG, MOST_LOG = -7.0, 14.0
+CELL = (MOST_LOG - LEAST_LOG) / 2**35  # a root is rounded to its cell, whatever path led to it
+
+
+@njit(error_model="numpy")
+def _log_power(samples: np.ndarray) -> np.ndarray:
+    """For each sample x, log s where the mean of x under the weights exp(s·x) is 1/s + mean(x).
+
+    Newton's method inside a bracket.
+    """
+    logs = np.empty(len(samples))
+    for at, x in enumerate(samples):
+        low, high, mean = LEAST_LOG, MOST_LOG, x.mean()
+        log = 0.5 - np.log(max(-mean, 1e-5))
+        for _ in range(100):
+            power, total, first, second = np.exp(log), 0.0, 0.0, 0.0
+            for value in x:
+                weight = np.exp(max(power * value, -60))
+                total += weight
+                first += weight * value
+                second += weight * value * value
+            excess = first / total - 1 / power - mean
+            low, high = (low, log) if excess > 0 else (log, high)
+            step = excess / (power * (second / total - (first / total) ** 2) + 1 / power)
+            if abs(step) < 1e-8 or high - low < CELL:
+                log = min(max(log - step, low), high - 1e-15)
+                break
+            log = log - step if low < log - step < high else (low + high) / 2
+        logs[at] = LEAST_LOG + (np.floor((log - LEAST_LOG) / CELL) + 0.5) * CELL
+    return logs
+
 
 @dataclass
 class WeibullTail:
@@ -33,14 +66,10 @@ class WeibullTail:
         constant = span < 1e-12
         # Shapes reach 10⁷, so solve the likelihood equation for shape·span on logs in [-1, 0].
         x = logs / np.where(constant, 1, span)[..., None] - 1
-        low, high = np.full(span.shape, -7.0), np.full(span.shape, 14.0)
-        for _ in range(36):
-            middle = (low + high) / 2
-            weights = np.exp(np.maximum(np.exp(middle)[..., None] * x, -60))
-            above = (weights * x).sum(-1) / weights.sum(-1) - np.exp(-middle) > x.mean(-1)
-            low, high = np.where(above, low, middle), np.where(above, middle, high)
-        scale = np.exp(span * (1 + np.log(weights.mean(-1)) / np.exp(middle)))
-        shape = np.where(constant, np.inf, np.exp(middle) / np.maximum(span, 1e-12))
+        power = np.exp(_log_power(x.reshape(-1, size)).reshape(span.shape))
+        mean_weight = np.exp(np.maximum(power[..., None] * x, -60)).mean(-1)
+        scale = np.exp(span * (1 + np.log(mean_weight) / power))
+        shape = np.where(constant, np.inf, power / np.maximum(span, 1e-12))
         return cls(sign, size, tail[..., 0], scale, shape)
 
     def __call__(self, values: np.ndarray) -> np.ndarray:

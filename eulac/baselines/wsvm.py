@@ -9,7 +9,7 @@ from eulac.toolkit import AugmentedClassifier, squared_distances
 
 from ._constraints import AUTO, OPEN_UNIT, POSITIVE, SVM, UNIT
 from ._simulation import simulate
-from ._svm import Machines, Solver, gaussian, tune
+from ._svm import Machines, Solver, evaluated, gaussian, tune
 from ._weibull import WeibullTail
 
 LEAST_CLASS_ROWS = 3
@@ -80,15 +80,20 @@ class WSVM(AugmentedClassifier):
         if self.C == "auto" and self.C_ > 1:
             costs = np.array([1, self.C_])
             self.C_ = simulate(answers, codes, costs, self.C_, rng, repeats=4)
-        self.machines_ = Machines.one_versus_rest(X, codes, self.C_, self.gamma_, self.solver_tol)
+        distances, others = squared_distances(X), codes.max()
+        kernel = gaussian(distances, self.gamma_)
+        machines = Solver(kernel, self.solver_tol).one_versus_rest(
+            codes, np.arange(len(X)), [self.C_]
+        )
+        self.machines_ = Machines(X, self.gamma_, *machines[0])
         gate_gamma = self.gamma_ if self.gamma_one_class == "auto" else float(self.gamma_one_class)
-        solver, others = Solver(gaussian(squared_distances(X), gate_gamma)), codes.max()
+        solver = Solver(kernel if gate_gamma == self.gamma_ else gaussian(distances, gate_gamma))
         members = [codes == code for code in range(others + 1)]
         gates = [solver.one_class(np.flatnonzero(own), self.nu) for own in members]
         coef, offset = map(np.array, zip(*gates, strict=True))
         self.gates_ = Machines(X, gate_gamma, coef.T, offset)
 
-        binary, gate = self.machines_(X), self.gates_(X)
+        binary, gate = evaluated(self.machines_, self.gates_, X)
         self.tails_ = []
         for code, own in enumerate(members):
             support, rows = self.machines_.coef[:, code], own.sum()
@@ -109,13 +114,13 @@ class WSVM(AugmentedClassifier):
         self.tiny_ = np.bincount(codes) < LEAST_CLASS_ROWS
 
     def _scores(self, X: np.ndarray) -> np.ndarray:
-        binary, gate = self.machines_(X).T, self.gates_(X).T
+        binary, gate = evaluated(self.machines_, self.gates_, X)
         columns = [
             (f > 0) * negative(f)
             if tiny
             else (1 - positive(f)) * negative(f) * (1 - one_class(g) > self.delta_tau)
             for f, g, (positive, negative, one_class), tiny in zip(
-                binary, gate, self.tails_, self.tiny_, strict=True
+                binary.T, gate.T, self.tails_, self.tiny_, strict=True
             )
         ]
         return np.column_stack([*columns, np.full(len(X), np.nextafter(self.delta_r, 2))])

@@ -1,18 +1,22 @@
 """Mixture proportion estimation by kernel mean embeddings."""
 
+import warnings
 from collections.abc import Callable
 from functools import cache
 from typing import Any, ClassVar
 
 import numpy as np
-from scipy import linalg, optimize
+from scipy import linalg
+from sklearn import config_context
 from sklearn.svm import SVC
 
 from .._core.constraints import StrOptions
+from .._core.exceptions import AssumptionWarning
 from .._core.reuse import shared
-from .._core.rows import Rows, assign_folds, subsample, twin_groups
-from .._kernels.distances import gaussian, median_squared_distance, squared_distances
+from .._core.rows import Rows, assign_folds, block_slices, subsample, twin_groups
+from .._kernels.distances import gaussian, median, median_squared_distance, squared_distances
 from ._base import ThetaEstimator
+from ._hull import Hull
 
 MOST_ROWS = 3000
 MOST_NNLS_RANK = 150
@@ -23,7 +27,8 @@ class KM(ThetaEstimator):
 
     The kernel distance d(λ) from that signed mixture to the nearest distribution is 0 up to
     λ = 1/(1 - θ) and grows after it. The estimate is the λ at which its slope passes a
-    threshold. It lies in [0.0135, 0.875], and uses at most 3000 rows.
+    threshold. It lies in [0.0135, 0.875], and uses at most 3000 rows. With no new class it is
+    noise, and comes with a warning.
 
     Parameters
     ----------
@@ -64,14 +69,23 @@ class KM(ThetaEstimator):
 
     def _fit(self, X: Rows, codes: np.ndarray, rng: np.random.Generator) -> None:
         rows = subsample(codes, MOST_ROWS, rng)
-        estimates = _both_estimates(X[rows], codes[rows] < 0, self.on, int(rng.integers(2**31)))
-        self.theta_ = estimates[self.variant]
+        seed = int(rng.integers(2**31))
+        self.theta_, differ = _estimate(X[rows], codes[rows] < 0, self.variant, self.on, seed)
+        if not differ and self.theta_ < 0.8:
+            warnings.warn(
+                "KM finds no difference between the labelled and the unlabelled rows, so its "
+                f"θ = {self.theta_:.2f} is noise: there may be no new class at all. "
+                "eulac.theta.BBE can answer 1.",
+                AssumptionWarning,
+                stacklevel=3,
+            )
 
 
 @shared
-def _both_estimates(X: Rows, hidden: np.ndarray, on: str, seed: int) -> dict[str, float]:
+def _estimate(X: Rows, hidden: np.ndarray, variant: str, on: str, seed: int) -> tuple[float, bool]:
+    """θ, and whether the two samples differ by more than chance."""
     if on == "scores":
-        X = _separating_scores(X, hidden, np.random.default_rng(seed))[:, None]
+        X = _separating_scores(X, hidden, seed)[:, None]
     gram, separation = most_separating_kernel(X, hidden)
     distance = cache(distance_curve(gram, hidden))
 
@@ -86,18 +100,29 @@ def _both_estimates(X: Rows, hidden: np.ndarray, on: str, seed: int) -> dict[str
     weight = 0.25 if on == "scores" else 0.2
     first = (1 - weight) * distance(1.05) / 0.05 + weight * separation
     second = 1 / np.sqrt(min(hidden.sum(), (~hidden).sum()))
-    return {"km1": estimate(first), "km2": estimate(first if second > 0.9 * separation else second)}
+    theta = estimate(second if variant == "km2" and second <= 0.9 * separation else first)
+    return theta, separation > _separation_by_chance(gram, hidden)
 
 
-def _separating_scores(X: Rows, hidden: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def _separation_by_chance(gram: np.ndarray, hidden: np.ndarray) -> float:
+    """What the distance between the means would rarely pass if the two samples were alike."""
+    shuffled = np.random.default_rng(0).permuted(np.tile(_contrast(hidden, 1, -1), (32, 1)), axis=1)
+    squares = np.einsum("ij,ij->i", shuffled @ gram, shuffled)
+    return float(np.sqrt(max(squares.mean() + 6 * squares.std(), 0)))
+
+
+@shared
+def _separating_scores(X: Rows, hidden: np.ndarray, seed: int) -> np.ndarray:
     kernel = gaussian(squared_distances(X), 1 / median_squared_distance(X), in_place=True)
-    folds, scores = assign_folds(twin_groups(X), hidden, 5, rng), np.zeros(len(hidden))
+    folds = assign_folds(twin_groups(X), hidden, 5, np.random.default_rng(seed))
+    scores = np.zeros(len(hidden))
     for fold in np.unique(folds):
         train = folds != fold
         if len(np.unique(hidden[train])) == 2:
-            machine = SVC(kernel="precomputed", random_state=0)
-            machine.fit(kernel[np.ix_(train, train)], hidden[train])
-            scores[~train] = machine.decision_function(kernel[np.ix_(~train, train)])
+            columns, machine = kernel.compress(train, 1), SVC(kernel="precomputed", random_state=0)
+            with config_context(assume_finite=True):
+                machine.fit(columns[train], hidden[train])
+                scores[~train] = machine.decision_function(columns[~train])
     return scores
 
 
@@ -109,12 +134,15 @@ def _contrast(hidden: np.ndarray, lam: float, rest: float) -> np.ndarray:
 def most_separating_kernel(X: Rows, hidden: np.ndarray) -> tuple[np.ndarray, float]:
     """Of five widths, the Gram matrix that puts the two samples' means farthest apart."""
     distances, difference = squared_distances(X), _contrast(hidden, 1, -1)
-    median = np.median(distances) or 1.0
-    grams = (gaussian(distances, 1 / (2 * median * 10.0**power)) for power in range(-2, 3))
-    return max(
-        ((gram, np.sqrt(max(difference @ gram @ difference, 0))) for gram in grams),
-        key=lambda candidate: candidate[1],
-    )
+    typical = median(distances) or 1.0
+    gammas = [1 / (2 * typical * 10.0**power) for power in range(-2, 3)]
+    squares = np.zeros(len(gammas))
+    for rows in block_slices(len(hidden), 64):  # the upper triangle, in blocks that stay in cache
+        block, weights = distances[rows, rows.start :], 2 * difference[rows.start :]
+        weights[: len(block)] /= 2
+        squares += [difference[rows] @ gaussian(block, gamma) @ weights for gamma in gammas]
+    best = squares.argmax()
+    return gaussian(distances, gammas[best], in_place=True), np.sqrt(max(squares[best], 0))
 
 
 def distance_curve(gram: np.ndarray, hidden: np.ndarray) -> Callable[[float], float]:
@@ -122,15 +150,8 @@ def distance_curve(gram: np.ndarray, hidden: np.ndarray) -> Callable[[float], fl
     factor, pivots, rank, _ = linalg.lapack.dpstrf(gram, tol=1e-10, lower=True)
     if rank <= MOST_NNLS_RANK:
         points = np.tril(factor[:, :rank])[np.argsort(pivots)].T
-
-        def by_least_squares(lam: float) -> float:
-            # Rescaled to sum 1, the non-negative fit is the hull's nearest point to the origin.
-            offsets = points - (points @ _contrast(hidden, lam, 1 - lam))[:, None]
-            system = np.vstack([offsets, np.ones(len(hidden))])
-            weights = optimize.nnls(system, np.eye(rank + 1)[-1], maxiter=30 * len(hidden))[0]
-            return float(np.linalg.norm(offsets @ weights) / weights.sum())
-
-        return by_least_squares
+        hull = Hull(points)
+        return lambda lam: hull.distance(points @ _contrast(hidden, lam, 1 - lam))
 
     from .._kernels.smo import solve_dual  # numba is slow to import
 

@@ -1,10 +1,15 @@
 """Fitting a built method and collecting its outputs, each checked against the contract."""
 
+import copy
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
-from .._core.unwrap import attribute, layers, novelty_score
+from .._core.contract import AugmentedClassifier
+from .._core.unwrap import attribute, layers, novelty_score, unwrap
+from .._kernels.classifier import KernelClassifier
 
 
 def checked_predictions(predictions: Any, rows: int, classes: int) -> np.ndarray:
@@ -39,6 +44,32 @@ def checked_fit(model: Any, train: Any, y: np.ndarray) -> None:
             )
 
 
+@contextmanager
+def _scoring_once(method: Any) -> Iterator[None]:
+    """Predictions and novelty come from the same scores of the test rows, which can be costly."""
+    if not isinstance(method, AugmentedClassifier):
+        yield
+        return
+    name = "_evaluate" if isinstance(method, KernelClassifier) else "_scores"
+    setattr(method, name, _LastAnswer(getattr(method, name)))
+    try:
+        yield
+    finally:
+        delattr(method, name)
+
+
+class _LastAnswer:
+    def __init__(self, function: Callable[[Any], Any]):
+        self._function, self._rows, self._answer = function, np.empty(0), None
+
+    def __call__(self, X: Any) -> Any:
+        if not isinstance(X, np.ndarray):
+            return self._function(X)
+        if not np.array_equal(X, self._rows):
+            self._rows, self._answer = X.copy(), self._function(X)
+        return copy.deepcopy(self._answer)
+
+
 def fit_and_predict(
     model: Any, train: Any, y: np.ndarray, test: Any, keep_scores: bool = False
 ) -> tuple[dict[str, float], dict[str, np.ndarray]]:
@@ -48,12 +79,13 @@ def fit_and_predict(
     theta = attribute(model, "theta_")
     if np.ndim(theta):  # GaussianNB, for one, means something else by the name
         theta = None
-    if hasattr(model, "predict") or (theta is None and attribute(model, "selected_") is None):
-        arrays["predictions"] = checked_predictions(model.predict(test), rows, classes)
-    if attribute(model, "novelty_score"):
-        arrays["novelty"] = checked_novelty(novelty_score(model, test), rows)
-    if keep_scores:
-        arrays["scores"] = model.decision_function(test)
+    with _scoring_once(unwrap(model)[1]):
+        if hasattr(model, "predict") or (theta is None and attribute(model, "selected_") is None):
+            arrays["predictions"] = checked_predictions(model.predict(test), rows, classes)
+        if attribute(model, "novelty_score"):
+            arrays["novelty"] = checked_novelty(novelty_score(model, test), rows)
+        if keep_scores:
+            arrays["scores"] = model.decision_function(test)
     low, high = attribute(model, "theta_interval_", (None, None))
     figures = {
         "theta_used": theta,

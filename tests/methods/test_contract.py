@@ -30,6 +30,7 @@ PAPER = [OVRSVM(), WSVM(), OSNN(), EVM(), LACUSVM(), PACIForest(alpha=0.2, trees
 RIVALS = [PULSE(), NeighbourDistance(), NeighbourDistance(quantile=0.95), Mahalanobis(0.75)]
 METHODS = [*PAPER, *RIVALS, LACForest(trees=30), TwoStage(), EULAC(), RefinedEULAC()]
 X, Y, TEST, TRUTH = blobs()
+pytestmark = pytest.mark.filterwarnings("ignore:To catch an augmented share")
 
 
 def each(methods):
@@ -135,12 +136,12 @@ def test_osnn_by_hand():
     assert model.predict(rows).tolist() == [0, 0, -1, -1]
 
 
-def test_libsvm_on_a_subset_equals_scikit_learn():
+def test_the_svm_on_a_subset_equals_scikit_learn():
     from sklearn.svm import SVC
 
     X, y, *_ = blobs(60, 0, spread=0.3)
     kernel, rows = gaussian(squared_distances(X), 3), np.arange(20, 60)
-    coef, offset = Solver(kernel, 1e-6).one_versus_rest(y, rows, 5)
+    coef, offset = Solver(kernel, 1e-6).one_versus_rest(y, rows, [5])[0]
     expected = SVC(C=5, gamma=3, tol=1e-6).fit(X[rows], y[rows] == 1).decision_function(X)
     assert (kernel @ coef + offset)[:, 1] == pytest.approx(expected, abs=1e-4)
 
