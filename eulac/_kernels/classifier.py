@@ -3,6 +3,7 @@
 from typing import Any, ClassVar
 
 import numpy as np
+from sklearn.utils.validation import check_is_fitted
 
 from .._core.contract import AugmentedClassifier, novelty
 from .._core.rows import Rows
@@ -46,6 +47,7 @@ class KernelClassifier(AugmentedClassifier):
 
     def score(self, X: Any, y: Any) -> float:
         """Minus the unbiased risk, with the fitted shares; y must have both kinds of row."""
+        check_is_fitted(self)
         shares = dict(zip(self.classes_[:-1].tolist(), self.class_shares_, strict=True))
         return risk_scorer(shares, getattr(self, "loss", "squared"))(self, X, y)
 

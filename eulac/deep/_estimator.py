@@ -25,7 +25,7 @@ from ._devices import at_hand, chosen_device, seeded
 from ._loss import CORRECTIONS, LOSSES, LACLoss
 from ._networks import NETWORKS
 from ._sampler import mixed_batches
-from ._weights import WeightAverage, materialise
+from ._weights import WeightAverage, copied, materialise
 
 COUNT = Interval(Integral, 1, None, closed="left")
 AUTO_STEPS, WARM_STEPS = 2500, 200
@@ -165,7 +165,7 @@ class DeepEULAC(AugmentedClassifier):
 
     def _new_network(self) -> nn.Module:
         if isinstance(self.network, nn.Module):
-            return copy.deepcopy(self.network)
+            return copied(self.network)
         choices = {**NETWORKS, "auto": NETWORKS["cnn" if len(self._shape) == 3 else "mlp"]}
         build = choices[self.network] if isinstance(self.network, str) else self.network
         return build(self._shape, len(self.classes_))

@@ -1,9 +1,19 @@
 """A network's weights: bringing lazy ones into being, and averaging them over the steps."""
 
 import copy
+from typing import Any
 
 import torch
 from torch import Tensor, nn
+
+
+def copied(network: nn.Module) -> nn.Module:
+    """``deepcopy``, which by itself fails on a lazy layer's buffers."""
+    blanks: dict[int, Any] = {
+        id(buffer): nn.UninitializedBuffer(device=buffer.device, dtype=buffer.dtype)
+        for buffer in filter(nn.parameter.is_lazy, network.buffers())
+    }
+    return copy.deepcopy(network, blanks)
 
 
 def materialise(network: nn.Module, inputs: Tensor) -> None:

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 
@@ -133,3 +135,46 @@ def test_softmax_threshold_accepts_most_known_rows():
     X, y, test, truth = blobs(600)
     model = SoftmaxThreshold(epochs=20, random_state=0).fit(X, y)
     assert 0.85 < np.mean((model.predict(test) == truth)[truth >= 0]) < 1
+
+
+class Masked(torch.nn.Module):
+    """Never answers with the third class."""
+
+    def __init__(self):
+        super().__init__()
+        self.layers = torch.nn.Sequential(torch.nn.Linear(2, 16), torch.nn.Linear(16, 4))
+        self.register_buffer("mask", torch.tensor([0, 0, -torch.inf, 0]))
+
+    def forward(self, rows):
+        return self.layers(rows) - 30 * (1 - self.mask.exp())
+
+
+def test_a_mask_of_minus_infinity_survives_the_averaging():
+    X, y, test, truth = blobs()
+    model = DeepEULAC(Masked(), 0.75, batch_size=64, epochs=20, random_state=0).fit(X, y)
+    assert torch.equal(model.network_.mask, Masked().mask)
+    assert np.mean((model.predict(test) == truth)[np.isin(truth, [0, 1])]) > 0.9
+
+
+def test_lazy_layers():
+    X, y, test, truth = blobs()
+    layers = torch.nn.LazyLinear(64), torch.nn.LazyBatchNorm1d(), torch.nn.ReLU()
+    network = torch.nn.Sequential(*layers, torch.nn.LazyLinear(4))
+    model = DeepEULAC(network, 0.75, batch_size=64, epochs=30, random_state=0).fit(X, y)
+    assert np.mean(model.predict(test) == truth) > 0.9
+
+
+def test_a_fit_on_the_cpu_seeds_no_other_device(monkeypatch):
+    seeded = []
+    for name in "manual_seed", "manual_seed_all":
+        monkeypatch.setattr(torch.cuda, name, seeded.append)
+    DeepEULAC(theta=0.75, epochs=1, device="cpu", random_state=0).fit(*blobs()[:2])
+    assert not seeded
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="it needs a machine with no GPU")
+def test_a_model_that_was_fitted_on_a_gpu_loads_without_one():
+    X, y, test, _ = blobs()
+    model = DeepEULAC(theta=0.75, epochs=1, random_state=0).fit(X, y)
+    expected, model._device = model.novelty_score(test), torch.device("cuda")
+    assert np.array_equal(pickle.loads(pickle.dumps(model)).novelty_score(test), expected)

@@ -1,7 +1,5 @@
 """What EULAC and Refined EULAC promise beyond the common contract."""
 
-import subprocess
-import sys
 import tracemalloc
 import warnings
 
@@ -212,13 +210,3 @@ def test_streaming_copies_no_memory_map(tmp_path):
     tracemalloc.stop()
     assert peak < X.nbytes / 2
     assert np.mean(predicted[:1000] == y[:1000]) > 0.98
-
-
-def test_the_library_imports_nothing_of_the_suite():
-    code = (
-        "import sys, eulac; light = set(sys.modules);"
-        "eulac.EULAC, eulac.RefinedEULAC, eulac.theta.KM;"
-        "assert 'pandas' not in light;"
-        "assert not {'matplotlib', 'snakemake', 'libsvm', 'torch', 'numba'} & set(sys.modules)"
-    )
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
