@@ -207,8 +207,16 @@ experiments:
     configurations: 1
     samples: 1
     vary: {known_share: [0.25, 0.5, 0.75]}
+    published:
+      TEXTOIR's best:
+        source: the README of open_intent_detection in thuiar/TEXTOIR
+        note: Those methods fine-tune BERT on five times as many labels, and see no unlabelled rows.
+        values:
+          banking: {0.25: 77.01, 0.5: 82.53, 0.75: 86.11}
+          oos: {0.25: 82.45, 0.5: 85.64, 0.75: 88.94}
+          stackoverflow: {0.25: 82.83, 0.5: 86.91, 0.75: 86.84}
 
-  table_rare:
+  table_rare: &table_rare
     track: rare
     show: table
     reference: Refined EULAC
@@ -220,6 +228,14 @@ experiments:
     configurations: 2
     samples: 1
     vary: {new_share: [0, 0.01, 0.05, 0.2]}
+
+  table_calibration:  # the same fits
+    <<: *table_rare
+    extends: table_rare
+    show: summary
+    metric: ece
+    also: [coverage, share_error, new_f1, auc]
+    methods: [Distance, PULSE, Refined EULAC]
 
   table_selection:
     track: rare
@@ -234,29 +250,47 @@ experiments:
     samples: 1
     vary: {new_share: [0, 0.01, 0.05, 0.2]}
 
-  table_discovery:  # TEXTOIR's protocol
-    track: discovery
-    show: table
-    metric: matched_accuracy
-    also: [nmi, ari, group_error]
-    reference: NewClassFinder
+  table_discovery: &textoir  # TEXTOIR's protocol
+    <<: &discovery
+      track: discovery
+      show: table
+      metric: matched_accuracy
+      also: [nmi, ari, group_error]
+      reference: NewClassFinder
+      methods: [k-means (number given), HDBSCAN, NewClassFinder (number given), NewClassFinder]
+      samples: 1
     datasets: [banking, clinc, stackoverflow]
-    methods: [k-means (number given), HDBSCAN, NewClassFinder (number given), NewClassFinder]
     split: {labelled: train, unlabelled: train, test: test, labelled_share: 0.1, keep_hidden: true}
     configurations: 1
-    samples: 1
     vary: {known_share: [0.25, 0.5, 0.75]}
+    published:
+      USNID, number given:
+        source: open_intent_discovery/results/result.md in thuiar/TEXTOIR
+        note: It fine-tunes BERT.
+        values:
+          banking: {0.25: 65.85, 0.5: 73.27, 0.75: 78.36}
+          clinc: {0.25: 83.12, 0.5: 87.28, 0.75: 90.36}
+          stackoverflow: {0.25: 75.76, 0.5: 82.06, 0.75: 85.66}
+      USNID:
+        source: the same page
+        note: It estimates the number of classes, starting from twice the true one.
+        values:
+          banking: {0.25: 64.88, 0.5: 71.54, 0.75: 78.65}
+          clinc: {0.25: 81.13, 0.5: 85.32, 0.75: 90.35}
+          stackoverflow: {0.25: 71.80, 0.5: 76.82, 0.75: 82.02}
 
   table_discovery_tabular:  # on Table 1's splits
-    track: discovery
-    show: table
-    metric: matched_accuracy
-    also: [nmi, ari, group_error]
-    reference: NewClassFinder
+    <<: *discovery
     datasets: [usps, segment, optdigits, pendigits]
-    methods: [k-means (number given), HDBSCAN, NewClassFinder (number given), NewClassFinder]
     configurations: 3
-    samples: 1
+
+  table_discovery_mpnet:  # a larger embedding model, which takes several times as long
+    <<: *textoir
+    track: null
+    on_request: true
+    datasets: [banking (mpnet), clinc (mpnet), stackoverflow (mpnet)]
+    methods: [k-means (number given), NewClassFinder (number given), NewClassFinder]
+    published: {}
 
 datasets:
   usps: &usps  # the files of The Elements of Statistical Learning; LIBSVM's pixel values differ
@@ -530,7 +564,7 @@ datasets:
         urls: [https://raw.githubusercontent.com/ddrogers/R-intrusion-detection-demo/3a2a6005ff0c27f805b4a6ad612e743cbb91c915/KDDTest%2B.txt]
 
   # Intents, in TEXTOIR's files.
-  banking:  # BANKING77: Casanueva et al. (2020)
+  banking: &banking  # BANKING77: Casanueva et al. (2020)
     <<: &intents {tables: [], label_column: label, text_columns: [text], embedder: sentence-transformers/all-MiniLM-L6-v2}
     files:
       - name: intents/banking/train.tsv
@@ -554,7 +588,7 @@ datasets:
         sha256: 985b661390dde5b953d5a740a306cc17eeaaeebdcf2e52d1515e91e85d1904a3
         urls: [https://raw.githubusercontent.com/thuiar/TEXTOIR/82212b003c8703c3eb7c293afde7e924240f819f/data/oos/test.tsv]
 
-  clinc:  # CLINC150 again, in TEXTOIR's split for discovery
+  clinc: &clinc  # CLINC150 again, in TEXTOIR's split for discovery
     <<: *intents
     files:
       - name: intents/clinc/train.tsv
@@ -566,9 +600,9 @@ datasets:
         sha256: a056d1e4981d36c783cbee0dd6d055b48537a5eaca94b2cf44b34b1df83a1684
         urls: [https://raw.githubusercontent.com/thuiar/TEXTOIR/82212b003c8703c3eb7c293afde7e924240f819f/data/clinc/test.tsv]
 
-  stackoverflow:  # Xu et al. (2015)
+  stackoverflow: &stackoverflow  # Xu et al. (2015)
     <<: *intents
-    note: The default embedding model was trained on Stack Exchange titles, among other text.
+    note: The embedding model was trained on Stack Exchange titles, among other text.
     files:
       - name: intents/stackoverflow/train.tsv
         part: train
@@ -578,3 +612,7 @@ datasets:
         part: test
         sha256: cb32a79f7aa316c67742d3df534a45775961446eda09627081baa06099095a74
         urls: [https://raw.githubusercontent.com/thuiar/TEXTOIR/82212b003c8703c3eb7c293afde7e924240f819f/data/stackoverflow/test.tsv]
+
+  banking (mpnet): {<<: [&mpnet {embedder: sentence-transformers/all-mpnet-base-v2}, *banking]}
+  clinc (mpnet): {<<: [*mpnet, *clinc]}
+  stackoverflow (mpnet): {<<: [*mpnet, *stackoverflow]}

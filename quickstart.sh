@@ -5,8 +5,7 @@ cd "$(dirname "$0")"
 [ -x .venv/bin/python ] || "${PYTHON:-python3}" -m venv .venv
 echo "Installing into .venv ..."
 .venv/bin/python -m pip install --quiet --no-compile -e ".[benchmark,test]" || {
-    echo "The installation failed. libsvm-official is compiled, and needs a C++ compiler with OpenMP." >&2
-    echo "Apple's clang has none: on macOS try the conda environment in environment.yml." >&2
+    echo "The installation failed. On Linux, libsvm-official is compiled and needs a C++ compiler." >&2
     exit 1
 }
 # The bytecode that pip skipped is written on first import, for the modules that are used.

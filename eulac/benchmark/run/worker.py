@@ -21,6 +21,8 @@ import psutil
 from joblib.externals.loky.backend import get_context
 
 THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA")
+# glibc then reuses the memory of freed arrays, which saves a small fit a tenth of its time.
+ALLOCATOR = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 LIGHT_MEGABYTES = 600  # a heavier worker is not kept, as its memory would count against a method
 
 
@@ -63,7 +65,8 @@ class Worker:
         context = get_context("loky")  # which neither forks nor imports the main script again
         self._connection, theirs = context.Pipe()
         limits = {f"{name}_NUM_THREADS": str(self._threads) for name in THREAD_VARIABLES}
-        self._process = context.Process(target=_serve, args=(theirs, str(self._root)), env=limits)
+        settings = limits | {name: os.environ.get(name, usual) for name, usual in ALLOCATOR.items()}
+        self._process = context.Process(target=_serve, args=(theirs, str(self._root)), env=settings)
         self._process.start()
         theirs.close()
         atexit.register(self.stop)
