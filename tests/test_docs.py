@@ -10,10 +10,10 @@ import pandas as pd
 import pytest
 import yaml
 
-from eulac.benchmark.config import resolve
 from eulac.cli import main
 from tests.cli.test_commands import files  # noqa: F401 (a fixture)
 from tests.problems import ROOT
+from tests.suite.driving import plan
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -47,11 +47,13 @@ def test_command_examples(page):
 
 @pages_with("yaml")
 def test_config_examples(page):
-    raw = yaml.safe_load((ROOT / "config.yaml").read_text())
     for block in blocks(page, "yaml"):
-        section, entry = "datasets" if "path" in block else "methods", yaml.safe_load(block)
-        raw[section] |= entry
-        assert set(entry) < set(resolve(raw, ROOT / "workflow/config.schema.yaml")[section])
+        sections = yaml.safe_load(block)
+        if block.startswith(" "):  # one entry, without its section
+            sections = {"datasets" if "path" in block else "methods": sections}
+        config = plan(**sections).config
+        for section, entries in sections.items():
+            assert set(entries) <= set(getattr(config, section))
 
 
 def test_example_scripts(capsys, tmp_path):
