@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ..discovery import Group
 from ..io import Audit, Encoder, Table
 from ..io.cells import texts
 from ..io.encoder.part import Reading, named_numbers
-from ..io.table import MATRIX, is_vector_type
+from ..io.names import fold
+from ..io.table import MATRIX
 from .findings import Example, FoundGroup
 from .fitting import Fitted
 
@@ -59,27 +62,37 @@ def groups(fitted: Fitted) -> list[Group]:
         for cells in zip(*(texts(table, name) for name in encoder.text_columns_), strict=True)
     ]
     frame = pd.concat(map(raw, tables), ignore_index=True)
-    return finder.describe(frame, words or None)
+    return finder.describe(frame if frame.shape[1] else None, words or None)
 
 
 def shown_columns(fitted: Fitted, found: Sequence[Group | FoundGroup]) -> list[str]:
-    """Text first, then identifiers, then the columns that set groups apart, then the rest."""
+    """Text first, then an identifier, then the columns that set the groups apart, then the rest."""
     table, request = fitted.gathered.batches[0].sample.table, fitted.request
-    telling = [contrast.name.split(" = ")[0] for group in found for contrast in group.columns]
-    wanted = [*request.text, *request.ignore[:2], *telling, *table.columns[: 2 * MOST_SHOWN]]
-    names = dict.fromkeys(table.find(name) for name in wanted if table.columns.count(name) == 1)
-    kept = [name for name in names if not is_vector_type(table.array(name).type)]
-    return [name for name in kept if name != fitted.gathered.label][:MOST_SHOWN]
+    present = set(table.columns)
+
+    def is_plain(name: str) -> bool:
+        return table.has(name) and not pa.types.is_nested(table.array(name).type)
+
+    ignored = filter(is_plain, request.ignore)
+    identifiers = [name for name in ignored if len(set(texts(table, name))) == len(table)]
+    columns = zip_longest(*(group.columns for group in found))  # each group's strongest first
+    telling = [own.name.split(" = ")[0] for rank in columns for own in rank if own]
+    wanted = [*request.text, *identifiers[:1], *(name for name in telling if name in present)]
+    wanted += [name for name in table.columns[: 2 * MOST_SHOWN] if table.columns.count(name) == 1]
+    names = dict.fromkeys(map(table.find, filter(is_plain, wanted)))
+    label = fold(fitted.gathered.label or "")  # in a batch, it is empty or an unused answer key
+    return [name for name in names if fold(name) != label][:MOST_SHOWN]
 
 
 def examples(fitted: Fitted, rows: Any, columns: list[str]) -> list[Example]:
     found = {}
     for table, numbers in fitted.tables(rows):
-        present = [name for name in columns if table.columns.count(name) == 1]
-        cells = {name: table.array(name).to_pylist() for name in present}
+        cells = {name: table.array(name).to_pylist() for name in filter(table.has, columns)}
+        words = [texts(table, name) for name in fitted.request.text]
         for at, row in enumerate(numbers):
             shown = {name: _shown(values[at]) for name, values in cells.items()}
-            found[row] = Example(table.source, int(table.lines[at]), shown)
+            text = _shown(" | ".join(filter(None, (column[at] for column in words))))
+            found[row] = Example(table.source, int(table.lines[at]), text, shown)
     return [found[row] for row in rows]
 
 

@@ -21,6 +21,7 @@ class Drift:
 class Example:
     file: str
     line: int
+    text: str  # of the --text columns
     cells: dict[str, str]
 
 

@@ -6,19 +6,18 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from .._core.rows import Rows
 from .._unbiased import EULAC
 from ..discovery import KNOWN, NewClassFinder
 from ..io import Encoder, Table
-from ..io.model.model import Answers, Model, Reference
-from ..io.names import fold
-from . import difference
+from ..io.model.model import Answers, Model
 from .gathering import Gathered
 from .labels import MOST_CLASSES, check_augmented_label, respelt
 from .request import Request
-from .sampling import Sample
+from .sampling import Sample, stage
 
 
 @dataclass
@@ -76,14 +75,12 @@ def fit(request: Request) -> Fitted:
     encoder = _encoder(request, gathered).fit([sample.table for sample in samples])
     parts = [encoder.transform(sample.table) for sample in samples]
     X = sparse.vstack(parts, "csr") if any(map(sparse.issparse, parts)) else np.vstack(parts)
-    model = Model(estimator(request).fit(X, y), encoder, np.array([*classes, new], object))
-
-    answers, hidden = model._answers(X), y == ""
-    answers.group[~hidden] = KNOWN
-    answers.best_known[~hidden] = np.searchsorted(model.classes_[:-1], y[~hidden])
-    kept = np.random.default_rng(0).permutation(np.flatnonzero(hidden))[: difference.MOST_ROWS]
-    new_rows = int(np.sum(answers.group != KNOWN))
-    model.reference = Reference(difference.sketch(X[kept]), int(hidden.sum()), new_rows)
+    with stage(f"Fitting on {len(y):,} rows"):
+        model = Model(estimator(request).fit(X, y), encoder, np.array([*classes, new], object))
+        codes = pd.Index(classes).get_indexer(y)
+        answers, hidden = Answers(np.full(len(y), KNOWN), codes, np.zeros(len(y))), codes < 0
+        for whole, part in zip(answers, model._answers(X[hidden]), strict=True):
+            whole[hidden] = part
     origin = np.repeat(np.arange(len(samples)), [*map(len, samples)])
     return Fitted(request, gathered, samples, origin, X, y, model, answers)
 
@@ -101,10 +98,10 @@ def estimator(request: Request) -> Any:
 def fit_alone(fitted: Fitted, number: int) -> Any:
     """An estimator that saw one batch only. Its warnings say which."""
     rows = np.flatnonzero(~fitted.hidden | fitted.in_batch(number))
-    with warnings.catch_warnings(record=True) as caught:
+    name = fitted.gathered.batches[number].source.name
+    with warnings.catch_warnings(record=True) as caught, stage(f"Fitting on {name}"):
         alone = estimator(fitted.request).fit(fitted.X[rows], fitted.y[rows])
     for warning in caught:
-        name = fitted.gathered.batches[number].sample.table.source
         warnings.warn(f"{name}: {warning.message}", warning.category, stacklevel=1)
     return alone
 
@@ -115,20 +112,15 @@ def _check_batches(request: Request, gathered: Gathered) -> None:
             sample.table.find(request.keep_prediction)
         if request.fdr and len(sample) < sample.total:
             raise ValueError(
-                f"--fdr judges at most {len(sample):,} rows of a batch, and {sample.table.source} "
-                f"has {sample.total:,}. Scan it in parts, or without --fdr."
+                f"--fdr needs every row in memory, and {sample.table.source} has {sample.total:,}, "
+                f"where the limit is {len(sample):,}. Scan it in parts, or raise --sample."
             )
 
 
 def _encoder(request: Request, gathered: Gathered) -> Encoder:
-    ignore, kept = list(request.ignore), request.keep_prediction
-    if kept and gathered.labelled[0].table.has(kept):
-        if fold(kept) == fold(gathered.label):
-            raise ValueError("--keep-prediction and --label must name different columns.")
-        ignore.append(kept)
     return Encoder(
         label=gathered.label,
-        ignore=ignore,
+        ignore=gathered.ignore,
         categorical=list(request.categorical),
         text=list(request.text),
         embedder=request.embedder,

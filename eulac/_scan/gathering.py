@@ -5,14 +5,16 @@ from pathlib import Path
 
 import numpy as np
 
-from ..io import Source, Table, read_labels, read_table
+from ..io import ReadOptions, Source, Table, read_labels, read_table
 from ..io.notes import note
-from .labels import KEY, STAND_INS, LabelReader, check_count, row_keys, stand_ins
+from .labels import STAND_INS, LabelReader, check_count, stand_ins
 from .request import Request
+from .returned import KEY, KeyedLabels, has_vectors
 from .sampling import FEWEST_ROWS, MOST_ROWS, Reservoir, Sample, sample_size, with_progress
-from .wording import counted
+from .wording import counted, listed
 
 MOSTLY = 0.9  # a batch with more labels than this carries an answer key, not a colleague's work
+OWN_COLUMNS = ("prediction", "novelty", "best_known", "group", "flagged", "p_value", "batch")
 
 
 @dataclass
@@ -31,22 +33,39 @@ class Gathered:
         source = Source(request.labelled, [n for n in named if n is not None], request.reading)
         head = next(iter(source.blocks()))
         self.label = self._label_column(head)
-        unneeded = {"", self.label, *(head.find(name) for name in request.ignore if head.has(name))}
+        self.ignore = [*request.ignore, *self._own_columns(head)]
+        unneeded = {"", self.label, *(head.find(name) for name in self.ignore if head.has(name))}
         self._columns = [name for name in head.columns if name not in unneeded]
-        self._most = max(sample_size(head, bool(request.text)), MOST_ROWS * bool(request.fdr))
         paths = request.batches or [request.labelled]
-        self._most_of_a_batch = max(FEWEST_ROWS, self._most // len(paths))
+        self._most = request.sample or sample_size(head, bool(request.text))
+        self._most_of_a_batch = request.sample or (
+            MOST_ROWS if request.fdr else max(FEWEST_ROWS, self._most // len(paths))
+        )
 
         reader = LabelReader(self.label, request.keep_case, request.unlabelled_as)
-        returned = [self._returned(path, reader, bool(head.vectors)) for path in request.labels]
+        returned = [self._returned(path, reader, head) for path in request.labels]
+        keyed = [labels for labels in returned if isinstance(labels, KeyedLabels)]
         is_first = [path.resolve() == request.labelled.resolve() for path in paths]
-        own = self._first(source, reader, any(is_first))
-        self.labelled += filter(None, returned)
+        own = self._first(source, replace(reader, keyed=keyed * any(is_first)), any(is_first))
+        self.labelled += [rows for rows in returned if isinstance(rows, Sample)]
         self.batches = [
-            own if own and first else self._batch(path, reader)
+            own if own and first else self._batch(path, replace(reader, keyed=keyed))
             for path, first in zip(paths, is_first, strict=True)
         ]
-        self._check_keys(reader)
+        for labels in keyed:
+            labels.check()
+
+    def _own_columns(self, head: Table) -> list[str]:
+        """Answers are no features: those of an earlier scan, and those of the user's classifier."""
+        kept, found = self.request.keep_prediction, []
+        if head.has("best_known") and head.has("group"):
+            found = [name for name in OWN_COLUMNS if head.has(name) and name != self.label]
+            note(f"In {head.source}, {listed(found)} are taken for a scan's output, not features.")
+        if kept and head.has(kept):
+            if head.find(kept) == self.label:
+                raise ValueError("--keep-prediction and --label must name different columns.")
+            found.append(kept)
+        return found
 
     def _label_column(self, head: Table) -> str | None:
         """None where --label names a file that lists the rows' labels."""
@@ -119,19 +138,23 @@ class Gathered:
         column = table.default_label or table.columns[0]
         return read_labels(table, column, self.request.keep_case, self.request.unlabelled_as)
 
-    def _returned(self, path: Path, reader: LabelReader, needs_vectors: bool) -> Sample | None:
-        """Rows with their labels, or else labels for rows of the batch, which go to ``reader``."""
+    def _returned(self, path: Path, reader: LabelReader, head: Table) -> Sample | KeyedLabels:
+        """Rows with their labels, or else labels for rows of the batch."""
         column = self.label or "label"
-        table = read_table(path, [column, *self._columns, KEY], self.request.reading)
-        labels = replace(reader, column=table.find(column), keyed={})(table, 0)
-        if not (present := labels != "").any():
+        # It was written by --to-label and a spreadsheet, so the other files' options do not apply.
+        options = ReadOptions(matrix=self.request.reading.matrix)
+        table = read_table(path, [column, "best_known"], options)
+        labels = replace(reader, column=table.find(column))(table, 0)
+        if not len(rows := np.flatnonzero(labels != "")):
             raise ValueError(f"no row of {path} has a label in the column {column!r}.")
-        if needs_vectors and not table.vectors:
-            keys = table.column(table.find(KEY)).astype(str).str.strip().to_numpy()
-            reader.keyed |= dict(zip(keys[present], labels[present], strict=True))
-            return None
-        rows = np.flatnonzero(present)
-        return Sample(table.take(rows), labels[rows], rows, len(rows))
+        table, labels = table.take(rows), labels[rows]
+        others = [name for name in table.columns if name != table.find(column)]
+        if not has_vectors(table):
+            if table.has(KEY):
+                return KeyedLabels(path, table, KEY, labels)
+            if len(others) == 1 and (has_vectors(head) or not all(map(table.has, self._columns))):
+                return KeyedLabels(path, table, others[0], labels)
+        return Sample(table, labels, rows, len(rows))
 
     def _batch(self, path: Path, reader: LabelReader) -> Batch:
         source = Source(path, self._columns, self.request.reading)
@@ -140,7 +163,7 @@ class Gathered:
         reader = replace(reader, column=self.label or "label", no_label=[*reader.no_label, *marks])
         everything, start, filled = Reservoir(self._most_of_a_batch, self.request.seed), 0, 0
         for block in with_progress(source, "Reading"):
-            filled += np.count_nonzero(replace(reader, keyed={})(block, start) != "")
+            filled += int(np.sum(replace(reader, keyed=())(block, start) != ""))
             everything.add(block, np.full(len(block), "", object), start, np.ones(len(block), bool))
             start += len(block)
         # LIBSVM's lines begin with a label whether or not it means anything.
@@ -148,7 +171,8 @@ class Gathered:
             if source.format != "libsvm":
                 note(
                     f"The labels in {path} are not used, as {filled / start:.0%} of its rows have "
-                    "one. If one of them stands for no label, say so with --unlabelled-as."
+                    "one. To learn from them, pass the file with --labels. If one of them stands "
+                    "for no label, say so with --unlabelled-as."
                 )
             reader, filled = replace(reader, column=None), 0
         sample = everything.sample()
@@ -160,13 +184,3 @@ class Gathered:
         if sample is None:
             raise ValueError(f"{path} has no unlabelled rows.")
         return Batch(source, sample, reader)
-
-    def _check_keys(self, reader: LabelReader) -> None:
-        if reader.keyed:
-            wanted = set(reader.keyed.values())
-            tables = [s.table.take(np.isin(s.labels, list(wanted))) for s in self.labelled]
-            if lost := set(reader.keyed).difference(*map(row_keys, tables)):
-                raise ValueError(
-                    f"no batch has the labelled row whose {KEY} is {min(lost)!r}. These labels "
-                    "hold no features, so name the batch that they were drawn from too."
-                )

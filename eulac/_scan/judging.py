@@ -19,6 +19,7 @@ from .findings import (
     FoundGroup,
 )
 from .fitting import Fitted, fit_alone
+from .sampling import stage
 
 
 def _drift(estimator: Any, names: list[str]) -> Drift:
@@ -54,10 +55,9 @@ def _together(batches: list[BatchEstimate], pooled: Estimate) -> Estimate:
     return Estimate(verdict, share, (low, high), pooled.drift, pooled.rows)
 
 
-def select(fitted: Fitted) -> Any:
-    """The selector for ``--fdr``."""
-    request = fitted.request
-    return NewRowSelector(request.fdr, request.seed, unlabelled="").fit(fitted.X, fitted.y)
+def select(fitted: Fitted, fdr: float) -> NewRowSelector:
+    with stage("Flagging"):
+        return NewRowSelector(fdr, fitted.request.seed, unlabelled="").fit(fitted.X, fitted.y)
 
 
 def judge(fitted: Fitted, selector: Any = None) -> Findings:
@@ -73,12 +73,12 @@ def judge(fitted: Fitted, selector: Any = None) -> Findings:
     for number, batch in enumerate(fitted.gathered.batches):
         alone = finder if len(fitted.gathered.batches) == 1 else fit_alone(fitted, number)
         sizes = counts(group, fitted.in_batch(number) & (group >= 0), len(found))
-        own = vars(_estimate(alone, batch.sample.total, names))
-        batches.append(BatchEstimate(**own, file=batch.source.name, group_sizes=sizes))
+        estimate = vars(_estimate(alone, batch.sample.total, names))
+        batches.append(BatchEstimate(**estimate, file=batch.source.name, group_sizes=sizes))
 
-    columns, groups = describing.shown_columns(fitted, found), []
+    groups = []
     for own, size in zip(found, counts(group, group >= 0, len(found)), strict=True):
-        examples = describing.examples(fitted, own.typical, columns)
+        examples = describing.examples(fitted, own.typical, describing.shown_columns(fitted, [own]))
         told = str(own.nearest_class), own.spread, list(own.words), list(own.columns)
         groups.append(FoundGroup(own.number, size, size / rows, *told, examples))
     known = fitted.model.classes_[:-1]

@@ -1,18 +1,15 @@
 """Which rows have a label, and what it is."""
 
-import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
-from scipy import sparse
 
 from ..io import Table, read_labels
 from ..io.names import fold
+from .returned import KeyedLabels
 
 MOST_CLASSES = 2000
-KEY = "row_key"
 # What people write for "no label". Each is a class where the labelled rows show it to be one.
 STAND_INS = ("NA", "N/A", "#N/A", "NaN", "<NA>", "null", "None", "?", "-", "-1")
 
@@ -24,33 +21,19 @@ class LabelReader:
     column: str | None = None
     keep_case: bool = False
     no_label: Sequence[str] = ()
-    keyed: dict[str, str] = field(default_factory=dict)  # by ``row_keys``
+    keyed: Sequence[KeyedLabels] = ()
     listed: np.ndarray | None = None  # by position in the file
 
     def __call__(self, block: Table, start: int) -> np.ndarray:
+        labels = np.full(len(block), "", object)
         if self.listed is not None:
-            labels = self.listed[start : start + len(block)]
-            return np.append(labels, np.full(len(block) - len(labels), "", object))
-        if self.column is not None and block.has(self.column):
+            own = self.listed[start : start + len(block)]
+            labels[: len(own)] = own
+        elif self.column is not None and block.has(self.column):
             labels = read_labels(block, self.column, self.keep_case, self.no_label, check=False)
-        else:
-            labels = np.full(len(block), "", object)
-        if self.keyed:
-            lines = {key[1:].partition("-")[0] for key in self.keyed}
-            rows = np.flatnonzero(pd.Index(block.lines).astype(str).isin(lines))
-            for row, key in zip(rows, row_keys(block.take(rows)), strict=True):
-                labels[row] = self.keyed.get(key, labels[row])
+        for returned in self.keyed:
+            returned.fill(block, labels)
         return labels
-
-
-def row_keys(table: Table) -> list[str]:
-    """A name for each row of vectors, which a spreadsheet cannot carry: its line and a checksum."""
-    sums = [0] * len(table)
-    for part in table.vectors.values():
-        for at in range(len(table)):
-            row = sparse.coo_matrix(part.values[[at]], dtype=np.float32)
-            sums[at] = zlib.crc32(row.col.astype("<i8").tobytes() + row.data.tobytes(), sums[at])
-    return [f"r{line}-{checksum:08x}" for line, checksum in zip(table.lines, sums, strict=True)]
 
 
 def stand_ins(among: Iterable[str]) -> list[str]:

@@ -12,10 +12,12 @@ import pyarrow as pa
 from .._core.rows import twin_groups
 from ..discovery import KNOWN
 from ..io import Audit, RowWriter, Table
+from ..io.compression import content_ending
 from ..io.model.model import Answers, Model, free_name
 from ..io.notes import note
 from .fitting import Fitted
-from .labels import KEY, respelt, row_keys
+from .labels import respelt
+from .returned import KEY, has_vectors, list_columns, row_keys
 from .sampling import with_progress
 
 
@@ -103,13 +105,14 @@ def write_to_label(fitted: Fitted, count: int, path: Path) -> int:
     label, first = fitted.gathered.label or "label", None
     with RowWriter(path) as writer:
         for table, numbers in fitted.tables(rows):
-            table = table.drop(label) if table.has(label) else table
+            keys = {KEY: row_keys(table)} if has_vectors(table) else {}
+            hidden = list_columns(table) if content_ending(path) != ".parquet" else []
+            for name in filter(table.has, [label, *hidden]):
+                table = table.drop(name)
             first = table if first is None else first
             group, best, _ = (values[numbers] for values in fitted.answers)
-            hints = {"group": group, "best_known": fitted.model.classes_[best]}
+            hints = {"group": group, "best_known": fitted.model.classes_[best], **keys}
             columns = {free_name(name, [*first.columns, label]): hints[name] for name in hints}
-            if table.vectors:
-                columns[KEY] = row_keys(table)
             writer.write(_aligned(table, first), columns | {label: [None] * len(table)})
     return len(rows)
 

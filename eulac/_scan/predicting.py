@@ -38,7 +38,7 @@ def predict(
 ) -> Predicted:
     audit, rng, rows, new_rows = Audit(), np.random.default_rng(0), 0, 0
     sizes = np.zeros(getattr(model.estimator, "n_new_", 0), int)
-    keys, sample = np.empty(0), None
+    keys, sample = np.empty(0), np.empty(0)
     with RowWriter(output) as writer:
         for block in with_progress(source, "Predicting"):
             X = model.encoder.transform(block, audit)
@@ -49,19 +49,20 @@ def predict(
             sizes += np.bincount(answers.group[answers.group >= 0], minlength=len(sizes))
             keys, sample = _sampled(keys, sample, rng.random(len(block)), X)
     audit.warn()
-    differs = model.reference and _warn_if_different(model.reference, sample, rows, new_rows)
+    fitted = model.reference
+    differs = _warn_if_different(fitted, sample, rows, new_rows) if fitted else None
     interval = stats.binomtest(new_rows, rows).proportion_ci()
     return Predicted(rows, new_rows, new_rows / rows, tuple(interval), sizes.tolist(), differs)
 
 
 def _sampled(
-    keys: np.ndarray, sample: np.ndarray | None, new_keys: np.ndarray, X: np.ndarray
+    keys: np.ndarray, sample: np.ndarray, new_keys: np.ndarray, X: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The rows with the smallest keys so far."""
     best = np.argsort(new_keys)[: difference.MOST_ROWS]
     keys, rows = np.append(keys, new_keys[best]), difference.sketch(X[best])
     kept = np.argsort(keys)[: difference.MOST_ROWS]
-    return keys[kept], (rows if sample is None else np.vstack([sample, rows]))[kept]
+    return keys[kept], (np.vstack([sample, rows]) if len(sample) else rows)[kept]
 
 
 def _warn_if_different(fitted: Reference, sample: np.ndarray, rows: int, new_rows: int) -> bool:

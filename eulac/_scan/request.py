@@ -28,4 +28,5 @@ class Request:
     prior_shift: bool = False
     augmented_label: str | None = None
     fdr: float | None = None
+    sample: int | None = None
     seed: int = 0

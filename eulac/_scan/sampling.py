@@ -26,6 +26,11 @@ def with_progress(source: Source, doing: str) -> Iterator[Table]:
             bar.update(len(block))
 
 
+def stage(doing: str) -> tqdm:
+    """A context that says on a terminal what takes the time."""
+    return tqdm(desc=doing, bar_format="{desc}...", leave=False, disable=None)
+
+
 def sample_size(block: Table, has_text: bool) -> int:
     """How many such rows a fit can take in its stride."""
     width = len(block.columns) + sum(

@@ -22,6 +22,11 @@ def listed(names: Sequence[str], most: int = 5) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
 
 
+def column(name: str) -> str:
+    """A file with no header has numbers for names."""
+    return f"column {name}" if name.split(" = ")[0].isdigit() else name
+
+
 def span(estimate: Estimate) -> str:
     return " to ".join(map(percent, estimate.interval)) if estimate.interval else "none"
 
@@ -39,7 +44,9 @@ def headline(found: Findings) -> str:
             "No new class found, but one cannot be ruled out" if is_unsure(found) else "Nothing new"
         )
     where = f"in {counted(len(found.groups), 'group')}" if found.groups else "in no clear group"
-    return f"New classes: about {percent(found.new_share)} of the rows, {where}"
+    doubtful = is_unsure(found) and not (found.interval or [0])[0]
+    answer = "Possibly new classes" if doubtful else "New classes"
+    return f"{answer}: about {percent(found.new_share)} of the rows, {where}"
 
 
 def certainty(found: Findings) -> str:
@@ -109,7 +116,7 @@ def values(contrast: Contrast) -> list[str]:
 
 def traits(group: FoundGroup) -> list[str]:
     return [
-        "{}: {} (known classes {})".format(contrast.name, *values(contrast))
+        "{}: {} (known classes {})".format(column(contrast.name), *values(contrast))
         for contrast in group.columns
     ]
 
@@ -133,10 +140,9 @@ def strays(found: Findings) -> str:
 
 
 def glimpse(example: Example, most: int = 160) -> str:
-    """A row in one line: its only cell, or its first few with their names."""
-    cells = {name: " ".join(cell.split()) for name, cell in example.cells.items() if cell.strip()}
-    named = [f"{name}: {cell}" for name, cell in cells.items()][:4]
-    text = ", ".join(named) if len(cells) > 1 else "".join(cells.values())
+    """A row in one line: its text, or its first few cells with their names."""
+    named = [f"{column(name)}: {cell}" for name, cell in example.cells.items() if cell.strip()]
+    text = " ".join((example.text or ", ".join(named[:4])).split())
     return text if len(text) <= most else f"{text[: most - 1]}…"
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import os
 import sys
 import warnings
 from collections.abc import Sequence
@@ -89,6 +90,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return importlib.import_module(f"{__name__}.{options.command}").run(options) or 0
         except KeyboardInterrupt:
             return 130
+        except BrokenPipeError:  # as under `| head`; Python would flush again on leaving
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 141
         except Exception as error:
             if isinstance(error, OSError) and error.filename:
                 message = f"{error.filename2 or error.filename}: {error.strerror}"

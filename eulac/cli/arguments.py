@@ -114,6 +114,12 @@ def _learning(parser: ArgumentParser, batch: str) -> Any:
         "--fdr", type=rate, metavar="RATE", help="flag new rows, with at most this share false"
     )
     _reading(parser)
+    parser.add_argument(
+        "--sample",
+        type=count,
+        metavar="ROWS",
+        help="fit on at most this many rows of each file (default: 100,000, or fewer wide ones)",
+    )
     parser.add_argument("--seed", type=seed, default=0, metavar="N")
     return group
 

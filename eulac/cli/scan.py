@@ -5,7 +5,7 @@ from dataclasses import fields
 from itertools import count
 from pathlib import Path
 
-from .._scan import describing, outputs
+from .._scan import difference, outputs
 from .._scan.findings import Findings
 from .._scan.fitting import fit
 from .._scan.judging import judge, select
@@ -40,19 +40,20 @@ def work(options: Namespace) -> tuple[Findings, list[Path]]:
 
     with noting() as caught:
         fitted = fit(Request(reading=read_options(options), **asked))
-        selector = select(fitted) if options.fdr else None
+        selector = select(fitted, options.fdr) if options.fdr else None
         found = judge(fitted, selector)
         if options.rows:
             outputs.write_rows(fitted, selector, options.rows)
         if to_label:
             outputs.write_to_label(fitted, options.to_label, to_label)
         if options.model:
+            fitted.model.reference = difference.reference(fitted)
             save(fitted.model, options.model)
     found.warnings = messages(caught)
     if options.report:
         from .._scan.page import draw, page
 
-        points = draw(fitted, describing.shown_columns(fitted, found.groups))
+        points = draw(fitted, found)
         write_text(options.report, page(found, points))
     return found, written
 

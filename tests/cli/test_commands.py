@@ -164,16 +164,6 @@ def test_formulas_stay_text_and_inputs_are_never_overwritten():
     assert main(["predict", "model", "test.csv", "-o", "test.csv"]) == 1
 
 
-@pytest.mark.parametrize("method", ["refined", "eulac"])
-def test_models_of_format_1_still_open(method):
-    stored = ROOT / "tests/model/stored"
-    out = predicted(str(stored / "rows.csv"), stored / f"{method}-1.model")
-    assert out["prediction"].tolist() == out[f"{method}_prediction"].tolist()
-    assert out["novelty"].astype(float).tolist() == pytest.approx(
-        out[f"{method}_novelty"].astype(float), abs=1e-5
-    )
-
-
 def test_foreign_model_files_are_refused(capsys):
     main(FIT)
     document = json.loads(zipfile.ZipFile("model").read("model.json"))

@@ -6,9 +6,11 @@ import numpy as np
 from sklearn.manifold import TSNE
 
 from ...discovery import KNOWN
-from .. import describing
+from .. import describing, wording
 from ..difference import sketch
+from ..findings import Findings
 from ..fitting import Fitted
+from ..sampling import stage
 
 MOST_NEW, MOST_KNOWN, MOST_LABELLED = 600, 900, 500
 
@@ -23,6 +25,7 @@ class Point:
     novelty: float
     file: int
     line: int
+    glimpse: str
     cells: list[str]
 
 
@@ -51,7 +54,8 @@ def _places(rows: np.ndarray) -> np.ndarray:
     return (places - places.min(axis=0)) / (np.ptp(places, axis=0) + 1e-12)
 
 
-def draw(fitted: Fitted, columns: list[str]) -> Map:
+def draw(fitted: Fitted, found: Findings) -> Map:
+    columns = describing.shown_columns(fitted, found.groups)
     (group, best, novelty), hidden = fitted.answers, fitted.hidden
     rows = np.concatenate(
         [
@@ -60,16 +64,19 @@ def draw(fitted: Fitted, columns: list[str]) -> Map:
             evenly(np.flatnonzero(group != KNOWN), group, MOST_NEW),
         ]
     )
-    places = _places(getattr(fitted.model.estimator, "_space", sketch)(fitted.X[rows]))
+    with stage("Drawing the map"):
+        places = _places(getattr(fitted.model.estimator, "_space", sketch)(fitted.X[rows]))
     points = [
         Point(
-            *place.round(4).tolist(),
+            x=round(float(place[0]), 4),
+            y=round(float(place[1]), 4),
             group=int(group[row]),
             known=int(best[row]),
             labelled=not hidden[row],
             novelty=round(float(novelty[row]), 3),
             file=int(fitted.origin[row]),
             line=example.line,
+            glimpse=wording.glimpse(example, 60),
             cells=[example.cells.get(name, "") for name in columns],
         )
         for row, place, example in zip(

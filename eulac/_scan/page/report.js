@@ -43,7 +43,7 @@ function writeNames() {
     const text = name.length > 26 ? `${name.slice(0, 25)}…` : name;
     const half = text.length * (isNew ? 4.6 : 3.4) + 4;
     const x = Math.min(Math.max(median(part, "x"), half), WIDTH - half);
-    const y = median(part, "y") - (isNew ? 14 : 0);
+    const y = median(part, "y") - (isNew ? 14 : 10);
     if (taken.length >= 40 || taken.some((t) => Math.abs(t.x - x) < t.half + half && Math.abs(t.y - y) < 18)) continue;
     taken.push({ x, y, half });
     add(map, "text", text, isNew ? { x, y, class: "new", style: `fill:${colour}` } : { x, y });
@@ -76,8 +76,10 @@ function filter() {
   const shown = points.filter((p) => p.shown).sort((a, b) => a.labelled - b.labelled || b.novelty - a.novelty);
   byId("count").textContent = `${shown.length.toLocaleString("en")} shown, the most novel first`;
   byId("matches").replaceChildren();
+  kept = null;
+  if (shown.length) showRow(shown[0]);
   for (const point of shown.slice(0, 100)) {
-    const text = point.cells.filter(Boolean).join(" · ") || `line ${point.line}`;
+    const text = point.glimpse || `line ${point.line}`;
     const button = add(add(byId("matches"), "li"), "button", text, { style: `border-color:${point.colour}` });
     button.onclick = () => showRow((kept = point));
   }

@@ -4,15 +4,17 @@ import io
 import json
 import math
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
 from ..atomic import replacing
 
 DOCUMENT = "model.json"
-MOST_DOCUMENT_BYTES = 32 * 2**20
+MOST_DOCUMENT_BYTES, MOST_HEADER_BYTES = 32 * 2**20, 1024
 # A larger model is stored uncompressed, so that a small file cannot fill the memory.
 MOST_UNPACKED_BYTES = 2**30
 
@@ -50,21 +52,24 @@ class Archive:
         if (unpacked := sum(m.file_size for m in members)) > max(MOST_UNPACKED_BYTES, file_bytes):
             raise Damaged(f"it would unpack to {unpacked / 2**30:.1f} GB, and the limit is 1 GB")
 
-    def _bytes(self, name: str) -> bytes:
+    @contextmanager
+    def _member(self, name: str) -> Iterator[tuple[IO[bytes], int]]:
+        """The open member and its size. Reading its last byte checks its checksum."""
         if name not in self._zip.NameToInfo:
             raise Damaged(f"it lacks {name[:40]}")
         try:
             with self._zip.open(name) as file:
-                return file.read(self._zip.getinfo(name).file_size + 1)
-        except MemoryError:
+                yield file, self._zip.getinfo(name).file_size
+        except (Damaged, MemoryError):
             raise
         except Exception as error:  # zipfile and zlib have many ways to say so
             raise Damaged(f"{name} fails its checksum or cannot be unpacked") from error
 
     def document(self) -> Any:
-        if (info := self._zip.NameToInfo.get(DOCUMENT)) and info.file_size > MOST_DOCUMENT_BYTES:
-            raise Damaged(f"{DOCUMENT} is larger than {MOST_DOCUMENT_BYTES >> 20} MB")
-        content = self._bytes(DOCUMENT)
+        with self._member(DOCUMENT) as (file, size):
+            if size > MOST_DOCUMENT_BYTES:
+                raise Damaged(f"{DOCUMENT} is larger than {MOST_DOCUMENT_BYTES >> 20} MB")
+            content = file.read(size + 1)
         try:
             return json.loads(content)
         except ValueError:
@@ -72,12 +77,16 @@ class Archive:
 
     def array(self, name: str) -> np.ndarray:
         if name not in self._arrays:
-            self._arrays[name] = _parse(self._bytes(f"{name}.npy"), name)
+            with self._member(f"{name}.npy") as (file, size):
+                _check_header(file.read(min(size, MOST_HEADER_BYTES)), size, name)
+            with self._member(f"{name}.npy") as (file, size):
+                self._arrays[name] = np.lib.format.read_array(file, allow_pickle=False)
         return self._arrays[name]
 
 
-def _parse(content: bytes, name: str) -> np.ndarray:
-    file = io.BytesIO(content)
+def _check_header(start: bytes, size: int, name: str) -> None:
+    """Before any memory is set aside for the array."""
+    file = io.BytesIO(start)
     try:
         np.lib.format.read_magic(file)
         shape, _, dtype = np.lib.format.read_array_header_1_0(file)
@@ -85,7 +94,5 @@ def _parse(content: bytes, name: str) -> np.ndarray:
         raise Damaged(f"{name} is not a NumPy array") from None
     if dtype.kind not in "biuf":
         raise Damaged(f"{name} holds other things than numbers")
-    if math.prod(shape) * dtype.itemsize != len(content) - file.tell():
+    if math.prod(shape) * dtype.itemsize != size - file.tell():
         raise Damaged(f"{name} is not as long as its header says")
-    file.seek(0)
-    return np.lib.format.read_array(file, allow_pickle=False)

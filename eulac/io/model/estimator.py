@@ -67,6 +67,8 @@ class Estimator(Field):
 def sized(place: Place, answers: int, features: int) -> Place:
     if answers < 2 or features < 1:
         place.refuse("has no classes or no features")
+    if (place.lengths.get("C", answers), place.lengths.get("D", features)) != (answers, features):
+        place.refuse("has other classes or features than the estimator that holds it")
     return replace(place, lengths={"C": answers, "K": answers - 1, "D": features})
 
 
@@ -77,8 +79,9 @@ def try_out(estimator: Any, place: Place) -> None:
         warnings.simplefilter("ignore")
         try:
             estimator.predict(row)
+            getattr(estimator, "predict_group", estimator.predict)(row)
             sound = np.isfinite(estimator.novelty_score(row)).all()
-        except (ValueError, IndexError, TypeError, ArithmeticError):
+        except (ValueError, IndexError, TypeError, ArithmeticError, AttributeError, MemoryError):
             sound = False
     if not sound:
         place.refuse("cannot predict, as its parts do not fit together")

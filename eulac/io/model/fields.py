@@ -79,7 +79,9 @@ class Scalar(Field):
     def read(self, stored: Any, place: Place) -> Any:
         if self.kind is float and type(stored) is int and abs(stored) < 2**63:
             return float(stored)
-        if type(stored) is not self.kind or (self.kind is float and not math.isfinite(stored)):
+        if type(stored) is not self.kind or (
+            isinstance(stored, float) and not math.isfinite(stored)
+        ):
             place.refuse(f"is not {self.what}")
         return stored
 

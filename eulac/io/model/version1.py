@@ -126,7 +126,7 @@ def read_estimator(document: dict[str, Any], place: Place) -> Version1Classifier
         stored |= {"support": _merged(state["_support"]), "lift": state["_lift"]}
     classes = Array(None).read(state["classes_"], place / "classes_")
     features = INTEGER.read(state["n_features_in_"], place / "n_features_in_")
-    estimator = Version1Classifier()
+    estimator: Any = Version1Classifier()
     vars(estimator).update(
         KIND.state.read(stored, sized(place, len(classes), features)),
         classes_=classes,
