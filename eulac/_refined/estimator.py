@@ -5,12 +5,16 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from .._core.constraints import StrOptions
 from .._core.rows import Rows
+from .._drift import examine, warn_of_drift
+from .._drift.columns import blanked
 from .._kernels.classifier import KernelClassifier
 from .._kernels.landmarks import N_COMPONENTS, landmark_count
 from ..theta._shares import known_shares
-from .assumption import check_assumption
-from .decision import Decision
+from .changes import no_changes, only_vanished, report
+from .decision import Decision, Fit
+from .drifted import train_drifted
 from .settings import DEFAULTS, Settings
 from .training import train
 
@@ -36,6 +40,9 @@ class RefinedEULAC(KernelClassifier):
         The number of landmarks, or None for the exact solution. "auto" is exact up to 4000 rows.
     verbose : bool
         Show progress while streaming.
+    drift : "auto" or bool
+        "auto" tests whether the known classes have moved or their shares have changed, and if so
+        allows for it. False assumes that they have not, and True that they have moved.
 
     Attributes
     ----------
@@ -47,6 +54,13 @@ class RefinedEULAC(KernelClassifier):
         it does not allow for. It has no width unless ``theta`` is "auto".
     class_shares_ : array of shape (K,)
         Each known class's share of the unlabelled rows. They sum to ``theta_``.
+    drift_detected_ : bool
+        Whether the fit allowed for drift. If classes moved, ``theta_interval_`` allows for the
+        rows that may be either moved or new.
+    drift_ : Bunch
+        ``moved`` and ``vanished`` list classes, ``shares_changed`` is a bool, ``columns`` lists
+        those that differ most, and ``separating`` those that alone tell the samples apart, which
+        the model ignores. Columns are given by name if X has names, and otherwise by position.
 
     Examples
     --------
@@ -60,8 +74,10 @@ class RefinedEULAC(KernelClassifier):
     _parameter_constraints: ClassVar[dict] = {
         "prior_shift": ["boolean"],
         "n_components": N_COMPONENTS,
+        "drift": ["boolean", StrOptions({"auto"})],
     }
     _settings: ClassVar[Settings] = DEFAULTS
+    _ignored: list[int] | None = None  # columns that separate the samples
 
     def __init__(
         self,
@@ -72,6 +88,7 @@ class RefinedEULAC(KernelClassifier):
         random_state: Any = None,
         n_components: int | str | None = "auto",
         verbose: bool = False,
+        drift: bool | str = "auto",
     ):
         self.theta = theta
         self.prior_shift = prior_shift
@@ -80,23 +97,61 @@ class RefinedEULAC(KernelClassifier):
         self.random_state = random_state
         self.n_components = n_components
         self.verbose = verbose
+        self.drift = drift
 
     def _fit(self, X: Rows, codes: np.ndarray, rng: np.random.Generator) -> None:
-        count, known = landmark_count(self.n_components, X, 10), self.classes_[:-1]
-        given = None
-        if not (isinstance(self.theta, str) and self.theta == "auto"):
-            given = known_shares(self.theta, X, codes, known, rng, self.prior_shift)
+        count = landmark_count(self.n_components, X, 10)
         per_class = self.prior_shift or isinstance(self.theta, Mapping)
-        fit = train(X, codes, given, per_class, count, self._settings, rng, self.verbose)
+        if not self.drift:
+            warn_of_drift(self, X, codes, per_class)
+            self._ignored, self.drift_detected_, self.drift_ = None, False, no_changes()
+            self._keep(self._train(X, codes, per_class, count, rng))
+            return
 
+        found = examine(X, codes)
+        self._ignored = found.separating.tolist()
+        X, moved = blanked(X, self._ignored), None
+        if self.drift != "auto" or found.moved or len(found.empty):
+            given = self._given(X, codes, False, rng)
+            moved = train_drifted(X, codes, None if given is None else float(given.sum()), rng)
+            if self.drift == "auto" and only_vanished(found, codes, moved.held_out_codes):
+                moved = None
+        shifted = found.shifted or bool(len(found.empty))
+        fit = moved or self._train(X, codes, per_class or shifted, count, rng)
+        self._keep(fit)
+        self.drift_detected_ = found.detected or moved is not None
+        self.drift_ = report(self, found, codes, fit.held_out_codes, moved is not None, per_class)
+
+    @property
+    def _estimates_theta(self) -> bool:
+        return isinstance(self.theta, str) and self.theta == "auto"
+
+    def _given(
+        self, X: Rows, codes: np.ndarray, per_class: bool, rng: np.random.Generator
+    ) -> np.ndarray | None:
+        if self._estimates_theta:
+            return None
+        return known_shares(self.theta, X, codes, self.classes_[:-1], rng, per_class)
+
+    def _train(
+        self,
+        X: Rows,
+        codes: np.ndarray,
+        per_class: bool,
+        count: int | None,
+        rng: np.random.Generator,
+    ) -> Fit:
+        given = self._given(X, codes, per_class, rng)
+        return train(X, codes, given, per_class, count, self._settings, rng, self.verbose)
+
+    def _keep(self, fit: Fit) -> None:
         self._decision, self.class_shares_ = fit.decision, fit.class_shares
         self._held_out_codes, self._held_out_novelty = fit.held_out_codes, fit.held_out_novelty
         self.theta_ = min(1.0, round(float(fit.class_shares.sum()), 12))
-        self.theta_interval_ = fit.interval if given is None else (self.theta_, self.theta_)
-        check_assumption(X, codes, fit, known, per_class, rng)
+        self.theta_interval_ = fit.interval if self._estimates_theta else (self.theta_, self.theta_)
 
     def _evaluate(self, X: Rows) -> tuple[np.ndarray, np.ndarray]:
-        return self._decision.evaluate(X)
+        return self._decision.evaluate(blanked(X, self._ignored))
 
     @property
     def _novelty_bound(self) -> float:  # type: ignore[override]
@@ -106,4 +161,4 @@ class RefinedEULAC(KernelClassifier):
         if "_functions" in state:  # the first release kept the decision's parts loose
             parts = ("_functions", "_lift", "_support", "_novelty_bound")
             state["_decision"] = Decision(*(state.pop(name) for name in parts))
-        super().__setstate__(state)
+        super().__setstate__({"drift": "auto", **state})

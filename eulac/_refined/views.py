@@ -17,15 +17,30 @@ MOST_DIMENSIONS = 48
 
 @dataclass(frozen=True)
 class View:
-    """x → (x - origin)/unit, then optionally asinh, then weights, then optionally a matrix."""
+    """x → (x - origin)/unit, then optionally asinh, then weights, then optionally a matrix.
+
+    With a ``heading_matrix``, its product with the row's direction is appended.
+    """
 
     origin: np.ndarray
     unit: np.ndarray
     compress: bool = False
     weights: np.ndarray | None = None
     matrix: np.ndarray | None = None
+    heading_unit: np.ndarray | None = None
+    heading_matrix: np.ndarray | None = None
 
     def __call__(self, rows: Rows) -> Rows:
+        if self.heading_matrix is None:
+            return self._position(rows)
+        rows = rows.toarray() if sparse.issparse(rows) else rows
+        return np.hstack([self._position(rows), self.heading(rows) @ self.heading_matrix])
+
+    def heading(self, rows: np.ndarray) -> np.ndarray:
+        scaled = np.clip(rows / self.heading_unit, -1e100, 1e100)
+        return scaled / np.maximum(np.linalg.norm(scaled, axis=1, keepdims=True), 1e-100)
+
+    def _position(self, rows: Rows) -> Rows:
         weights = np.ones(len(self.unit)) if self.weights is None else self.weights
         if sparse.issparse(rows) and not (self.compress or self.origin.any()):
             rows = sparse.csr_matrix(rows) @ sparse.diags(weights / self.unit)

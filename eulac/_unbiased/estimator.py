@@ -1,6 +1,7 @@
 """The paper's estimator."""
 
 import warnings
+from collections.abc import Mapping
 from numbers import Real
 from typing import Any, ClassVar
 
@@ -12,6 +13,7 @@ from .._core.constraints import Interval, StrOptions
 from .._core.exceptions import AssumptionWarning
 from .._core.risk import LOSSES
 from .._core.rows import Rows, subsample
+from .._drift import warn_of_drift
 from .._kernels.classifier import KernelClassifier
 from .._kernels.distances import median_squared_distance
 from .._kernels.landmarks import MOST_EXACT_ROWS, N_COMPONENTS, Landmarks, landmark_count
@@ -112,6 +114,7 @@ class EULAC(KernelClassifier):
     def _fit(self, X: Rows, codes: np.ndarray, rng: np.random.Generator) -> None:
         hidden_share = np.mean(codes < 0)
         count = landmark_count(self.n_components, X, hidden_share * (1 + hidden_share))
+        warn_of_drift(self, X, codes, self.prior_shift or isinstance(self.theta, Mapping))
         lam = None if self.lam == "auto" else float(self.lam)
         gamma = None if self.gamma == "auto" else float(self.gamma)
         if gamma is not None:

@@ -18,6 +18,7 @@ from .._core.contract import AugmentedClassifier, novelty
 from .._core.risk import unbiased_risk
 from .._core.rows import Rows, block_slices
 from .._core.scorer import risk_scorer
+from .._drift import warn_of_drift
 from .._kernels.classifier import project_on_simplex
 from ..theta._ratio import bounded, tail_ratio
 from ..theta._shares import known_shares
@@ -139,6 +140,7 @@ class DeepEULAC(AugmentedClassifier):
         self._finish(X, codes, held)
 
     def _first_shares(self, X: Rows, codes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        warn_of_drift(self, X, codes, isinstance(self.theta, Mapping))
         return known_shares(self.theta, X, codes, self.classes_[:-1], rng)
 
     def _finish(self, X: Rows, codes: np.ndarray, held: np.ndarray) -> None:

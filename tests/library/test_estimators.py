@@ -1,7 +1,6 @@
 """What EULAC and Refined EULAC promise beyond the common contract."""
 
 import tracemalloc
-import warnings
 
 import numpy as np
 import pandas as pd
@@ -13,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import eulac
-from eulac import EULAC, AssumptionWarning, RefinedEULAC
+from eulac import EULAC, RefinedEULAC
 from eulac._refined import ablations
 from eulac.metrics import macro_f1, risk_scorer
 from eulac.theta import BBE, KM, TailRatio
@@ -180,17 +179,6 @@ def test_each_ablation_changes_the_result():
     ]
     X, y, test, _ = real(labelled=100, unlabelled=200)
     assert len({m(random_state=0).fit(X, y).novelty_score(test).sum() for m in methods}) == 5
-
-
-def test_refined_warns_only_when_its_assumption_fails():
-    X, y, *_ = blobs(300, 400)
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        RefinedEULAC(random_state=0).fit(X, y)
-    with pytest.warns(AssumptionWarning, match="mostly of class 1, lie where no unlabelled row"):
-        RefinedEULAC(random_state=0).fit(X - 0.5 * (y == 1)[:, None], y)
-    with pytest.warns(AssumptionWarning, match="Almost no unlabelled row"):
-        RefinedEULAC(random_state=0).fit(X + 5 * (y < 0)[:, None], y)
 
 
 @both

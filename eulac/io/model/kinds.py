@@ -47,6 +47,8 @@ VIEW = Record(
     compress=FLAG,
     weights=Maybe(Array("d")),
     matrix=Maybe(Array("d", None)),
+    heading_unit=Maybe(Array("d")),
+    heading_matrix=Maybe(Array("d", None)),
 )
 
 
@@ -87,6 +89,7 @@ KINDS["refined"] = Kind(
     theta_interval=TupleOf(NUMBER, NUMBER).at("theta_interval_"),
     drift_detected=Maybe(FLAG).at("drift_detected_"),
     drift=Maybe(BUNCH).at("drift_"),
+    ignored=Maybe(PLAIN).at("_ignored"),
     decision=DECISION.at("_decision"),
 )
 

@@ -1,0 +1,24 @@
+"""The settings of a fit under drift, which were chosen on ``development/drift_tasks.py``."""
+
+from ..settings import Kernel
+
+MOST_ROWS = 4500  # the fit is cubic in them; all other rows are judged by its result
+ROUNDS = 3  # of aligning and measuring anew; more let early mistakes confirm themselves
+CAUTION = 2.0  # log-odds added when choosing rows to learn from, as a new row among them does harm
+SHARPNESS = 8.0  # of the soft labels
+
+DIMENSIONS = (40, 128)  # principal directions: two for each class, within these limits
+HEADING_COLUMNS = 8  # with fewer, a row's direction says little
+SHRINKAGE = 0.2  # of the within-class covariance, in units of its mean eigenvalue
+MOST_GAIN = 3.0
+
+NEIGHBOURS = 4  # in the other sample, if the samples are of one size
+LINKS = 8  # of a row to its own sample, along which its signs are averaged
+FLOOR = 0.1  # of a class's radius; shorter distances are noise
+
+NAMER = Kernel(1, 0.03, laplace=True)  # heavy tails, as it must reach rows that have moved
+FINAL = Kernel(2, 0.05, laplace=True)
+FINAL_ROUNDS = 6
+FIRST_OPINION = 0.4  # the weight that the namer keeps in self-training
+
+DOUBT = 2.0  # log-odds either side of the cut, within which a row may be new or known

@@ -1,0 +1,97 @@
+"""The rounds of a fit under drift."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from ..._core.contract import novelty
+from ..._core.labels import one_hot
+from ..._core.rows import Rows, twin_groups
+from ..._drift.sample import as_floats, drawn
+from ..._kernels.distances import median_squared_distance, squared_distances
+from ..._kernels.ridge import ExactRidge
+from ..decision import Decision, Fit
+from ..views import View
+from . import settings
+from .alignment import aligned, bridged
+from .frame import Frame
+from .signs import Signs, measure
+from .verdict import interval, log_odds, with_share
+
+
+@dataclass
+class Survey:
+    view: View
+    points: np.ndarray  # in that view: the aligned labelled rows, then the unlabelled ones
+    signs: Signs
+    names: np.ndarray  # each unlabelled row's score for each known class
+
+
+def train_drifted(X: Rows, codes: np.ndarray, theta: float | None, rng: np.random.Generator) -> Fit:
+    """``theta`` is the known classes' share, if it is given."""
+    sample = drawn(codes, settings.MOST_ROWS, rng, even_classes=True)
+    sample = sample[np.argsort(codes[sample] < 0, kind="stable")]
+    rows, known = as_floats(X[sample]), codes[sample][codes[sample] >= 0]
+    found = survey(rows, known)
+    odds = log_odds(found.signs)
+    odds = odds if theta is None else with_share(odds, 1 - theta)
+
+    gamma = settings.FINAL.width / median_squared_distance(found.points)
+    ridge = ExactRidge(
+        found.points,
+        squared_distances(found.points),
+        gamma,
+        settings.FINAL.ridge,
+        twin_groups(found.points),
+        settings.FINAL.laplace,
+    )
+    targets = _self_train(ridge, known, found.names, odds)
+    function = found.view, ridge.expansion(targets)
+    decision = Decision.build([function], targets.sum(axis=0), found.view, rows)
+
+    scores, remoteness = decision.evaluate(X)
+    scores[sample], remoteness[sample] = 2 * decision.lift * ridge.held_out(targets) - 1, 0
+    novelties = np.where(remoteness > 1, decision.novelty_bound, novelty(scores))
+    answers = np.where(novelties > 0, -1, scores[:, :-1].argmax(axis=1))
+    shares = np.bincount(answers[codes < 0] + 1, minlength=known.max() + 2)[1:] / np.sum(codes < 0)
+    if theta is not None:
+        shares = theta * (shares + 1e-9) / (shares + 1e-9).sum()
+    return Fit(decision, shares, interval(odds, shares.sum()), answers, novelties)
+
+
+def survey(rows: Rows, known: np.ndarray) -> Survey:
+    """Measure the unlabelled rows, which follow the labelled ones, against the known classes."""
+    classes = known.max() + 1
+    frame, labels = Frame.of(rows, classes), one_hot(known, classes)
+    own, others = np.split(frame.columns, [len(known)])
+    own, fixed = bridged(own, others), frame.view(others)
+    trusted = np.zeros((len(others), classes))
+    for round_ in range(settings.ROUNDS):
+        if round_:
+            own = aligned(own, others, (labels, trusted), frame.view.origin, frame.view.unit)
+        view, points = frame.whitened(
+            np.vstack([frame.view(own), fixed]), np.vstack([labels, trusted])
+        )
+        signs, names = measure(*np.split(points, [len(known)]), known)
+        is_known = special.expit(-log_odds(signs) - settings.CAUTION)
+        sure = special.softmax(settings.SHARPNESS * names, axis=1).max(axis=1)
+        trusted = one_hot(names.argmax(axis=1), classes) * ((is_known * sure) ** 2)[:, None]
+    return Survey(frame.for_rows(view), points, signs, names)
+
+
+def _self_train(
+    ridge: ExactRidge, known: np.ndarray, first: np.ndarray, odds: np.ndarray
+) -> np.ndarray:
+    """K + 1 targets a row. The classes' names are refined; what is new stays as it was judged."""
+    labels, names = one_hot(known, first.shape[1] + 1), first
+    new = special.expit(2 * odds)[:, None]
+    for _ in range(settings.FINAL_ROUNDS):
+        named = special.softmax(settings.SHARPNESS * names, axis=1)
+        targets = np.vstack([labels, np.hstack([(1 - new) * named, new])])
+        scores = ridge.held_out(targets)[len(known) :, :-1]
+        scores /= np.maximum(scores.clip(0).sum(axis=1, keepdims=True), 0.2)
+        names = settings.FIRST_OPINION * first + (1 - settings.FIRST_OPINION) * scores
+    # Hard names, or a known row torn between two classes would be outvoted by "new".
+    named = one_hot(names.argmax(axis=1), first.shape[1])
+    return np.vstack([labels, np.hstack([(1 - new) * named, new])])
