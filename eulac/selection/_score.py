@@ -7,6 +7,7 @@ from .._core.seeds import child_seed
 from .._kernels.graph import links, transitions
 from .._kernels.metric import local_metric
 from ._copies import distinct_rows
+from ._forest import seclusion
 from ._space import embedding
 from ._walk import Remoteness, lostness
 
@@ -46,7 +47,8 @@ def _scores(
     guessed[suspects] = codes.max() + 1
     metric = local_metric(embedded, guessed)
     Z = embedded @ metric
-    scores, remoteness = lostness((steps + transitions(Z)) / 2, codes), Remoteness(Z[size:])
+    steps, remoteness = (steps + transitions(Z)) / 2, Remoteness(Z[size:])
+    scores = lostness(steps, codes) + seclusion(sample, codes < 0, steps, child_seed(rng))
 
     parts, rest = [scores[:size] + remoteness(Z[:size])], pooled[size:]
     for block in block_slices(len(rest)):

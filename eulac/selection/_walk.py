@@ -9,28 +9,31 @@ from .._kernels.graph import nearest
 MEETINGS = 7  # labelled rows that a walk would meet if they lay at random
 MOST_STEPS = 300
 MOST_COLUMNS = 48  # further classes share columns, which costs little as few of them are adjacent
-DOUBT_WEIGHT = 0.5
+DOUBT_WEIGHT, CHANCE_WEIGHT = 0.5, 0.8
 FAR_QUANTILE, FAR_MARGIN = 0.998, 0.7
 
 
 def lostness(steps: sparse.csr_array, codes: np.ndarray) -> np.ndarray:
-    """The log chance that a walk meets no labelled row, plus the doubt about the first one's class.
+    """From the chance that a walk meets no labelled row, and the doubt about the first one's class.
 
-    The first part is near -1 among known rows, and 0 amid a new cluster.
+    The chance's logarithm is near -1 among known rows, and 0 amid a new cluster. The chance itself
+    lifts such a cluster above stray known rows, whose class is in doubt.
     """
     free = codes < 0
     length = min(round(MEETINGS / (1 - free.mean())), MOST_STEPS)
     survival = np.ones(len(codes))
     for _ in range(length):
         survival = steps @ (free * survival)
-    survival = np.log(steps @ (steps @ survival) + 1e-300)
+    chance = steps @ (steps @ survival)
+    logarithm = np.log(chance + 1e-300)
+    logarithm /= 1 - np.median(logarithm[~free])
 
     columns = min(codes.max() + 1, MOST_COLUMNS)
     met = targets = one_hot(np.where(free, -1, codes % columns), columns).astype(np.float32)
     for _ in range(length // 2):
         met = steps @ (free[:, None] * met + targets)
     doubt = steps @ (steps @ (1 - met.max(axis=1) / (met.sum(axis=1) + 1e-20)))
-    return survival / (1 - np.median(survival[~free])) + DOUBT_WEIGHT * doubt
+    return logarithm + CHANCE_WEIGHT * chance + DOUBT_WEIGHT * doubt
 
 
 class Remoteness:
