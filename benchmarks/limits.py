@@ -88,7 +88,7 @@ def _cases(bench: Bench) -> Iterator[tuple[str, str]]:
     yield "Too many classes", _refused(fit(crowded), "classes")
     yield "Too many columns", _refused(_too_wide(bench), "columns")
     yield "Too long a cell", _refused(_long_cell(bench, MOST_CELL_CHARACTERS + 9), "cell")
-    yield "A failed write", _refused(fit(SMALL, "-o", "no/such"), "no/such")
+    yield "A failed write", _refused(fit(SMALL, "-o", "rows.csv/model"), "rows.csv")
 
 
 def limits(bench: Bench) -> None:
