@@ -1,11 +1,16 @@
 """The selector."""
 
+import warnings
 from typing import Any, ClassVar
 
 import numpy as np
+from scipy import sparse
 
 from .._core.constraints import HasMethods
+from .._core.exceptions import AssumptionWarning
+from .._core.rows import Rows
 from .._core.seeds import child_seed
+from .._drift import examine
 from ._procedure import ConformalSelector, Mixed
 from ._score import default_scores
 from ._scorers import scores_of
@@ -43,6 +48,8 @@ class NewRowSelector(ConformalSelector):
         Larger means newer; NaN on labelled rows.
     new_share_bound_ : float
         A 95% lower bound on the new share of the unlabelled rows. New classes may overlap known.
+    drift_detected_ : bool
+        If so, neither bound is guaranteed.
 
     Examples
     --------
@@ -75,3 +82,22 @@ class NewRowSelector(ConformalSelector):
             return default_scores(mixed.X, mixed.codes, rng)
         names = getattr(self, "feature_names_in_", None)
         return scores_of(self.scorer, mixed, names, child_seed(rng))
+
+    def _check_assumption(
+        self, X: Rows, codes: np.ndarray, known: np.ndarray, rng: np.random.Generator
+    ) -> None:
+        names: Any = list(getattr(self, "feature_names_in_", [])) or None
+        if sparse.issparse(X):  # only the columns in use, as the width may be huge
+            used, positions = np.unique(np.append(X.indices, 0), return_inverse=True)
+            X = sparse.csr_matrix((X.data, positions[:-1], X.indptr), (len(codes), len(used)))
+            names = [names[at] if names else at for at in used.tolist()]
+        found = examine(X, codes, rng)
+        self.drift_detected_ = found.detected
+        if found.detected:
+            told = found.explain(known, names)
+            warnings.warn(
+                f"{told} That voids the guarantee: more than {self.fdr:g} of the flags may be "
+                "false, and new_share_bound_ too high. Label some rows of the current data.",
+                AssumptionWarning,
+                stacklevel=4,
+            )

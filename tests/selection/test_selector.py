@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from eulac import RefinedEULAC
+from eulac import AssumptionWarning, RefinedEULAC
 from eulac.baselines import AdaDetect, ConformalIForest
 from eulac.selection import NewRowSelector, _score
 from tests.problems import blobs, real
@@ -60,7 +60,7 @@ def test_finds_new_digits_better_than_an_isolation_forest():
         lambda X: np.where(np.arange(len(X))[:, None] == 5, -9999, X),
         sparse.coo_array,
         lambda X: sparse.csr_matrix(np.repeat(X * [1, 1e6], 40, axis=1)),
-        lambda X: sparse.csr_matrix((X.ravel(), [7, 10**6] * len(X), range(0, X.size + 1, 2))),
+        lambda X: sparse.csr_matrix((X.ravel(), [7, 10**9] * len(X), range(0, X.size + 1, 2))),
     ],
     ids=["frame", "uint8", "units", "flat", "wide", "mixed", "far", "coo", "csr", "huge"],
 )
@@ -151,3 +151,30 @@ def test_a_quiet_batch_gets_no_flag_and_no_warning(rows):
     with warnings.catch_warnings(action="error"):
         model = NewRowSelector(random_state=1).fit(rows, Y[~NEW])
     assert (model.selected_.sum(), model.new_share_bound_) == (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("rows", "y", "cause"),
+    [
+        (
+            X + 0.12 * (Y < 0)[:, None],
+            Y,
+            "known classes seem to have changed|no unlabelled row res",
+        ),
+        (np.column_stack([X, np.arange(len(X))]), Y, "Column 'c' alone"),
+        (*blobs(300, 400, shares=[0.7, 0.1, 0.1, 0.1])[:2], "shares differ"),
+    ],
+    ids=["moved", "a counter", "shares"],
+)
+def test_drift_voids_the_guarantee(rows, y, cause):
+    frame = pd.DataFrame(rows, columns=list("abc")[: rows.shape[1]])
+    with pytest.warns(AssumptionWarning, match=f"({cause}).*voids the guarantee") as caught:
+        assert NewRowSelector(random_state=1).fit(frame, y).drift_detected_
+    assert caught[-1].filename == __file__
+
+
+def test_a_failed_refit_leaves_no_flags():
+    model = NewRowSelector(random_state=1).fit(X, Y)
+    with pytest.raises(ValueError, match="no unlabelled row"):
+        model.fit(X, Y % 3)
+    assert not hasattr(model, "selected_")
