@@ -6,12 +6,12 @@ import sys
 import tempfile
 import weakref
 import zipfile
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import IO
+from typing import IO, Any, TypeAlias
 
 import chardet
 
@@ -20,8 +20,10 @@ from .limits import MOST_LINE_CHARACTERS
 from .notes import note
 from .table import Origin
 
-HEAD_BYTES = 1_000_000
-ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252")  # as editors and Excel save
+HEAD_BYTES, HEAD_LINES = 1_000_000, 2000
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252")
+
+ReadLines: TypeAlias = Callable[[int], str]
 
 
 @dataclass(frozen=True)
@@ -36,12 +38,19 @@ class ReadOptions:
     format: str | None = None
     member: str | None = None  # of a zip
 
+    def __post_init__(self) -> None:
+        try:
+            "a".encode(self.encoding or "ascii")
+        except LookupError:
+            raise ValueError(f"{self.encoding!r} is no text encoding that Python knows.") from None
+
 
 class File:
     def __init__(self, path: Path, expect: Sequence[str], options: ReadOptions):
         self.name, self.path = "standard input" if str(path) == "-" else str(path), path
         self.expect, self.options = list(expect), options
         self.origin, self._noted = Origin(self.name), set[str]()
+        self.schema: Any = None  # for a format that needs a pass to learn it
         if str(path) == "-" and not path.exists():
             self.path = self._copy(sys.stdin.buffer)
         elif not (path.is_file() or path.is_dir()):  # a pipe can be read only once
@@ -84,29 +93,71 @@ class File:
         with zipfile.ZipFile(self.plain) as archive:
             return archive.namelist()
 
+    def check_unpacked(self, most: int) -> None:
+        """For a zip that is read whole."""
+        with zipfile.ZipFile(self.plain) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+        if size > most:
+            raise ValueError(
+                f"{self.name} unpacks to {size / 1e9:.1f} GB, and the limit is {most / 1e9:g} GB. "
+                "Save it as Parquet or .npy, which are read in blocks."
+            )
+
+    @cached_property
+    def parts(self) -> list[Path]:
+        """A folder's files, but for hidden ones and markers such as _SUCCESS."""
+        paths = sorted(path for path in self.path.rglob("*") if path.is_file())
+        return [p for p in paths if all(n[0] not in "._" for n in p.relative_to(self.path).parts)]
+
     @cached_property
     def encoding(self) -> str:
         if self.options.encoding:
             return self.options.encoding
         found = chardet.detect(self.head, max_bytes=HEAD_BYTES, include_encodings=ENCODINGS)
-        return (found["encoding"] or "ascii").replace("ascii", "utf-8")  # the rest may be more
+        return "utf-8" if found["encoding"] in (None, "ascii") else found["encoding"]
 
-    def lines(self) -> Iterator[str]:
+    @contextmanager
+    def text(self) -> Iterator[ReadLines]:
+        """Yield a function that reads so many characters, and on to the end of that line."""
         if not self.options.encoding and not self.encoding.lower().startswith("utf"):
             self.note(f"{self.name} is read as {self.encoding}; if it is not, pass --encoding.")
-        with self.open() as stream:
+
+        def read(characters: int) -> str:
             try:
-                text = io.TextIOWrapper(stream, self.encoding, newline="")  # type: ignore[type-var]
-                line = text.readline(MOST_LINE_CHARACTERS).removeprefix("\ufeff")
-                while 0 < len(line) < MOST_LINE_CHARACTERS - 1:
-                    yield line
-                    line = text.readline(MOST_LINE_CHARACTERS)
-            except (UnicodeError, LookupError) as error:
+                start, rest = text.read(characters), text.readline(MOST_LINE_CHARACTERS + 1)
+            except UnicodeError as error:
                 raise ValueError(
-                    f"{self.name} cannot be read as {self.encoding} "
-                    f"({getattr(error, 'reason', error)}); name its encoding with --encoding."
+                    f"{self.name} is not {self.encoding} text ({getattr(error, 'reason', error)}), "
+                    "nor in another format that eulac reads. Name its encoding with --encoding."
                 ) from None
-        if line:
-            raise ValueError(
-                f"{self.name} has a line above the limit of {MOST_LINE_CHARACTERS:,} characters."
-            )
+            if len(rest) > MOST_LINE_CHARACTERS:
+                raise ValueError(
+                    f"{self.name} has a line above the limit of {MOST_LINE_CHARACTERS:,} "
+                    "characters."
+                )
+            return (start + rest).removeprefix("\ufeff")
+
+        with self.open() as stream:
+            text = io.TextIOWrapper(stream, self.encoding, newline="")  # type: ignore[type-var]
+            yield read
+
+    def chunks(self, characters: int) -> Iterator[str]:
+        with self.text() as read:
+            yield from iter(lambda: read(characters), "")
+
+    @cached_property
+    def first_lines(self) -> list[str]:
+        """Those that are not blank: a few if they are long, and else many."""
+        lines, size = list[str](), 0
+        with self.text() as read:
+            while len(lines) < HEAD_LINES and (size < HEAD_BYTES or len(lines) < 5):
+                if not (line := read(0)):
+                    break
+                lines += [line] * bool(line.strip())
+                size += len(line)
+        return lines
+
+
+def split_lines(text: str) -> list[str]:
+    """With their ends. ``str.splitlines`` would also split at form feeds and the like."""
+    return io.StringIO(text, newline="").readlines()

@@ -1,85 +1,47 @@
-"""From rows of text to a table: the header, and what stands around and between the rows."""
+"""From rows of text to blocks of a table, without what stands around and between the rows."""
 
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import chain, islice, pairwise
-from typing import TypeAlias
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from .cells import TEXT, is_missing, is_number
+from .cells import TEXT
 from .file import File
-from .limits import block_rows, check_width
-from .margins import is_units_row, without_total
-from .names import fold, position
+from .layout import Layout
+from .limits import BLOCK_BYTES, block_rows, check_width
+from .margins import is_footnote, without_total, without_units
+from .names import position
 from .table import Table
 
-Record: TypeAlias = tuple[int, list[str]]  # a line number and its cells
-LINES_INSPECTED, COLUMNS_INSPECTED = 50, 200
-CHUNK_CELLS = 100_000  # held as Python strings at one time
+
+class Batch(NamedTuple):
+    lines: np.ndarray  # on which each row starts
+    rows: pa.Array  # of lists of text
+
+    @classmethod
+    def of(cls, lines: Sequence[int], rows: Sequence[list[str]]) -> Self:
+        return cls(np.array(lines, int), pa.array(rows, pa.list_(TEXT)))
+
+    def starting(self, row: int) -> "Batch":
+        return Batch(self.lines[row:], self.rows[row:])
 
 
-@dataclass
-class Layout:
-    skipped: int = 0  # rows above the table proper, empty ones aside
-    header: bool = True
-    row_names: bool = False  # R writes no name above them
-    matched: int = 0  # expected names in the header
-    fit: tuple[int, ...] = ()  # for comparing ways to split the lines
-    kept: list[int] = field(default_factory=list)  # the columns that `tables` found in use
+def _is_blank(cells: pa.Array) -> np.ndarray:
+    return pc.binary_length(pc.utf8_trim_whitespace(cells)).to_numpy() == 0
 
 
-def _is_header(first: list[str], rows: list[list[str]], expect: list[str]) -> bool:
-    """For a first row that has none of the expected words."""
-    positions = [name for name in expect if position(name, len(first)) is not None]
-    all_there = expect and set(expect) <= set(first) and len(set(first)) == len(first)
-    if all_there and (len(expect) > 1 or not positions):
-        return True
-    columns = list(zip(*(row[:COLUMNS_INSPECTED] for row in rows or [first]), strict=False))
-    above = [
-        cell
-        for cell, column in zip(first, columns, strict=False)
-        if 2 * sum(map(is_number, column)) > sum(not is_missing(c) for c in column) > 0
-        and not is_missing(cell)
-    ]
-    if not above:
-        return not positions
-    if len(above) > 2 and all(cell.strip().isdecimal() for cell in above):  # pandas' 0, 1, 2
-        return all(int(b) - int(a) == 1 for a, b in pairwise(above))
-    return 2 * sum(map(is_number, above)) <= len(above)
-
-
-def find_layout(rows: list[list[str]], file: File) -> Layout:
-    """``rows`` are the first that are not empty."""
-    if not rows:
-        return Layout()
-    words = {fold(name) for name in file.expect if not name.lstrip("-").isdecimal()}
-    width, regular = Counter(map(len, reversed(rows))).most_common(1)[0]
-    ranks = [
-        (len(words and words & set(map(fold, row))), sum(map(bool, row)) > 1, len(row) == width)
-        for row in rows
-    ]
-    at = ranks.index(max(ranks))
-    if not ranks[at][0] and at and len(rows[at - 1]) == width - 1 > 1:
-        at -= _has_row_names(rows[at - 1], rows[at:]) and not any(map(is_number, rows[at - 1]))
-    matched, first, below = ranks[at][0], rows[at], rows[at + 1 :]
-    header = file.options.header
-    if header is None:
-        header = bool(matched) or _is_header(first, below, file.expect)
-    row_names = header and _has_row_names(first, below)
-    # A column of sentences falls apart at its commas and spaces, unlike the row above it.
-    fitting = sum(len(row) == len(first) or not any(row[len(first) :]) for row in below)
-    whole = row_names or 2 * fitting >= len(below)
-    fit = (matched, whole, len(first) > 1 and width > 1, fitting if len(first) == 1 else regular)
-    return Layout(at, header, row_names, matched, fit)
-
-
-def _has_row_names(header: list[str], rows: list[list[str]]) -> bool:
-    longer = [row for row in rows if len(row) == len(header) + 1]
-    distinct = len({row[0] for row in longer}) == len(longer) > len(rows) / 2
-    return len(header) > 1 and distinct and any(row[-1].strip() for row in longer)
+def _from_top(batches: Iterator[Batch], skipped: int) -> Batch | None:
+    """The rest of the batch in which the table starts."""
+    for batch in batches:
+        owners = pc.list_parent_indices(batch.rows).to_numpy()
+        filled = np.unique(owners[~_is_blank(batch.rows.flatten())])
+        if skipped < len(filled):
+            return batch.starting(filled[skipped])
+        skipped -= len(filled)
+    return None
 
 
 def _names(header: list[str] | None, width: int, file: File) -> list[str]:
@@ -92,82 +54,122 @@ def _names(header: list[str] | None, width: int, file: File) -> list[str]:
     return [str(at) for at in range(width)]
 
 
-def _data_rows(
-    records: Iterator[Record], first: list[str], header: list[str] | None, file: File
-) -> Iterator[Record]:
-    """Rows of the first row's width, without empty ones and the headers of pasted-on files."""
-    width = len(first)
-    needed = max(at for at, cell in enumerate(first, 1) if cell.strip())
-    repeated = header[-1] if header and width > 1 else None
-    empty: list[int] = []  # how many, and the first's line; at the end they do not matter
-    shifted: list[int] = []
-    for line, row in records:
-        if not (row and row[0].strip()) and not any(map(str.strip, row)):
-            if len(row) > 1 or width == 1:
-                empty = [empty[0] + 1, empty[1]] if empty else [1, line]
-            continue
-        if empty:
-            shifted, empty = [shifted[0] + empty[0], shifted[1]] if shifted else empty, []
-        if row[-1] == repeated and [row[0].lstrip("\ufeff"), *row[1:]] == header:
-            continue
-        if len(row) != width:
-            if len(row) < needed or any(map(str.strip, row[width:])):
-                raise ValueError(f"{file.name}, line {line}: {len(row)} fields, expected {width}.")
-            row = (row + [""] * width)[:width]
-        yield line, row
-    if shifted:
-        file.note(
-            f"{file.name} has {shifted[0]} empty row(s), the first on line {shifted[1]}. They are "
-            "left out, so later rows move up."
+def note_empty_rows(count: int, first: int, file: File) -> None:
+    file.note(
+        f"{file.name} has {count:,} empty row(s), the first on {file.origin.unit} {first}. They "
+        "are left out, so later rows move up."
+    )
+
+
+class _Tidier:
+    """Gives rows the table's width, and drops empty ones, repeated headers and footnotes."""
+
+    def __init__(self, first: list[str], header: list[str] | None, file: File):
+        self.width, self.header, self.file = len(first), header, file
+        self.needed = max(at for at, cell in enumerate(first, 1) if cell.strip())
+        self.repeated = header[self.needed - 1 - self.width] if header and self.width > 1 else None
+        self.empty, self.first_empty, self.trailing = 0, 0, 0
+        self.footnotes: list[tuple[int, list[str]]] = []
+
+    def __call__(self, batches: Iterator[Batch]) -> Iterator[Batch]:
+        for batch in (batch for batch in batches if len(batch.lines)):
+            if self._is_tidy(batch.rows):
+                self._meet_data()
+                yield batch
+                continue
+            pairs = zip(batch.lines.tolist(), batch.rows.to_pylist(), strict=True)
+            if kept := {line: tidy for line, row in pairs if (tidy := self._row(line, row))}:
+                yield Batch.of(list(kept), list(kept.values()))
+        if self.empty > self.trailing:
+            note_empty_rows(self.empty - self.trailing, self.first_empty, self.file)
+        if self.footnotes:
+            self.file.note(
+                f"{self.file.name}, line {self.footnotes[0][0]}: the text below the table is left "
+                "out."
+            )
+
+    def _is_tidy(self, rows: pa.Array) -> bool:
+        if (pc.list_value_length(rows).to_numpy() != self.width).any():
+            return False
+        first, last = (pc.list_element(rows, at) for at in (0, self.needed - 1))
+        if self.repeated is not None and pc.equal(last, self.repeated).true_count:
+            return False
+        return not (_is_blank(first) & _is_blank(last)).any()
+
+    def _row(self, line: int, row: list[str]) -> list[str] | None:
+        if not any(map(str.strip, row)):
+            if len(row) > 1 or self.width == 1:
+                self.first_empty = self.first_empty or line
+                self.empty, self.trailing = self.empty + 1, self.trailing + 1
+            return None
+        if self.repeated in row and [row[0].lstrip("\ufeff"), *row[1:]] == self.header:
+            return None
+        if len(row) < self.needed and is_footnote(row, len(self.footnotes)):
+            self.footnotes.append((line, row))
+            return None
+        self._meet_data()
+        if len(row) < self.needed or any(map(str.strip, row[self.width :])):
+            raise self._misfit(line, row)
+        return row if len(row) == self.width else (row + [""] * self.width)[: self.width]
+
+    def _meet_data(self) -> None:
+        """So what seemed to end the table did not."""
+        self.trailing = 0
+        if self.footnotes:
+            raise self._misfit(*self.footnotes[0])
+
+    def _misfit(self, line: int, row: list[str]) -> ValueError:
+        cause = " Put cells that hold the separator in quotes." * (len(row) > self.width)
+        return ValueError(
+            f"{self.file.name}, line {line}: {len(row)} fields, expected {self.width}.{cause}"
         )
 
 
-def _block(rows: Iterator[Record], width: int) -> tuple[np.ndarray, list[pa.Array]]:
-    """The next block's lines and columns."""
-    rows, lines, chunks = islice(rows, block_rows(width)), list[int](), []
-    while chunk := list(islice(rows, max(1, CHUNK_CELLS // width))):
-        lines += [line for line, _ in chunk]
-        chunks.append(pa.array(list(chain.from_iterable(row for _, row in chunk)), TEXT))
-    if not (count := len(lines)):
-        return np.array([], int), []
+def _columns(batches: list[Batch], width: int) -> tuple[np.ndarray, list[pa.Array]]:
+    count = len(lines := np.concatenate([batch.lines for batch in batches]))
     order = np.arange(count * width, dtype=np.int32).reshape(count, width).T.ravel()
-    cells = pa.concat_arrays(chunks).take(order)
-    return np.array(lines), [cells.slice(at * count, count) for at in range(width)]
+    cells = pa.concat_arrays([batch.rows.flatten() for batch in batches]).take(order)
+    return lines, [cells.slice(at * count, count) for at in range(width)]
 
 
-def _is_blank(column: pa.Array) -> bool:
-    return not any(cell.strip() for cell in column.unique().to_pylist())
+def _blocks(
+    batches: Iterator[Batch], width: int
+) -> Iterator[tuple[np.ndarray, list[pa.Array], bool]]:
+    """Each block's lines and columns, and whether it is the last."""
+    held, rows, size = list[Batch](), 0, 0
+    for batch in batches:
+        if rows >= block_rows(width) or size >= BLOCK_BYTES:
+            block, held, rows, size = _columns(held, width), [], 0, 0
+            yield *block, False
+        held.append(batch)
+        rows, size = rows + len(batch.lines), size + batch.rows.nbytes
+    if held:
+        yield *_columns(held, width), True
 
 
-def tables(records: Iterator[Record], layout: Layout, file: File) -> Iterator[Table]:
-    filled = (record for record in records if any(map(str.strip, record[1])))
-    if not (top := next(islice(filled, layout.skipped, None), None)):
+def tables(batches: Iterator[Batch], layout: Layout, file: File) -> Iterator[Table]:
+    if (top := _from_top(batches, layout.skipped)) is None:
         return
     if layout.skipped and not layout.matched:
-        file.note(f"The table in {file.name} starts on line {top[0]}; what is above is left out.")
-    header = top[1] if layout.header else None
-    first = [""] * layout.row_names + top[1]
-    check_width(width := len(first), file.name)
-    rows = _data_rows(records if header else chain([top], records), first, header, file)
-    start = list(islice(rows, LINES_INSPECTED if width < 1000 else 5))
-    if header and is_units_row([row[:COLUMNS_INSPECTED] for _, row in start]):
-        file.note(f"{file.name}, line {start.pop(0)[0]} seems to hold units, and is left out.")
-    rows = chain(start, rows)
-
-    lines, columns = _block(rows, width)
-    used = [at for at, column in enumerate(columns) if first[at].strip() or not _is_blank(column)]
-    layout.kept = used if header or not used else list(range(used[-1] + 1))
-    unused = set(range(width)) - set(layout.kept)
-    names = _names(header and [first[at] for at in layout.kept], len(layout.kept), file)
-    alone = True
-    while len(lines):
-        if not all(_is_blank(columns[at]) for at in unused):
+        file.note(
+            f"The table in {file.name} starts on line {top.lines[0]}; what is above is left out."
+        )
+    check_width(width := len(top.rows[0]) + layout.row_names, file.name)
+    header = top.rows[0].as_py() if layout.header else None
+    first = [""] * layout.row_names + top.rows[0].as_py()
+    tidy = _Tidier(first, header, file)(chain([top.starting(int(layout.header))], batches))
+    for number, (lines, columns, last) in enumerate(_blocks(tidy, width)):
+        blank = {
+            at for at in range(width) if not first[at].strip() and _is_blank(columns[at]).all()
+        }
+        if not number:
+            used = [at for at in range(width) if at not in blank]
+            layout.kept = used if header else list(range(used[-1] + 1))
+            names = _names(header and [first[at] for at in layout.kept], len(layout.kept), file)
+        elif len(blank.union(layout.kept)) < width:
             file.note(f"{file.name} has late cells in a column with no name; they are left out.")
         cells = pa.table([columns[at] for at in layout.kept], names=names)
         table = Table(cells, lines, {}, file.origin)
-        if (following := next(rows, None)) is None:
-            yield without_total(table, alone, file)
-            return
-        yield table
-        lines, columns = _block(chain([following], rows), width)
-        alone = False
+        if header and not number:
+            table = without_units(table, file)
+        yield without_total(table, not number, file) if last else table

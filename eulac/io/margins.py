@@ -1,4 +1,4 @@
-"""Rows that frame a table without being data: units under the header, and a total at the end."""
+"""Rows that frame a table without being data: units at the top, a total and notes at the end."""
 
 import re
 from contextlib import suppress
@@ -12,22 +12,31 @@ from .numbers import numbers
 from .table import Table
 
 TOTAL = re.compile(r"((grand|sub) ?)?(totals?|totale|totaal|sum|summe|somme|gesamt|合[计計])\W*")
-COLUMNS_INSPECTED = 50
+ROWS_INSPECTED, COLUMNS_INSPECTED, MOST_FOOTNOTES = 50, 50, 10
 
 
-def is_units_row(rows: list[list[str]]) -> bool:
+def is_footnote(row: list[str], earlier: int) -> bool:
+    """For a row with too few cells. One that was cut short has numbers, or no run of words."""
+    worded = re.match(r"\s*[#*]|.*[^\W\d]{2}:? +\S", row[0])
+    return bool(worded) and earlier < MOST_FOOTNOTES and not any(map(is_number, row[1:2]))
+
+
+def _has_units(columns: list[list[str]]) -> bool:
     """Whether the first row has words, and no number, above the columns of numbers."""
-    if len(rows) < 3:
-        return False
-    above = [
-        cell
-        for cell, *column in zip(*rows, strict=True)
-        if 2 * sum(map(is_number, column)) > len(column)
-    ]
+    above = [cell for cell, *column in columns if 2 * sum(map(is_number, column)) > len(column) > 1]
     if not above or any(re.match(r"\s*[-+]?[.,]?\d(?!/)", c) or is_number(c) for c in above):
         return False
-    bracketed = any(re.fullmatch(r"\s*[(\[].*[)\]]\s*", cell) for cell in rows[0])
+    bracketed = any(re.fullmatch(r"\s*[(\[].*[)\]]\s*", column[0]) for column in columns)
     return bracketed or not all(map(is_missing, above))
+
+
+def without_units(table: Table, file: File) -> Table:
+    """``table`` starts right below its header."""
+    columns = table.cells.columns[:COLUMNS_INSPECTED]
+    if not _has_units([column[:ROWS_INSPECTED].to_pylist() for column in columns]):
+        return table
+    file.note(f"{file.name}, line {table.lines[0]} seems to hold units, and is left out.")
+    return table.take(slice(1, None))
 
 
 def _sums_the_rest(table: Table, names: list[str]) -> bool:

@@ -64,6 +64,15 @@ def as_matrix(values: Any, source: str) -> Rows:
     return values.reshape(len(values), int(np.prod(values.shape[1:])))
 
 
+def _stacked(parts: list[Rows]) -> Rows:
+    if not sparse.issparse(parts[0]):
+        return np.vstack(parts)
+    width = max(part.shape[1] for part in parts)  # LIBSVM's blocks end at their last index
+    return sparse.vstack(
+        [sparse.csr_matrix((p.data, p.indices, p.indptr), (p.shape[0], width)) for p in parts]
+    )
+
+
 def _exact_series(column: pa.ChunkedArray) -> pd.Series:
     if pa.types.is_integer(column.type) and column.null_count:  # as floats, long IDs would change
         return column.to_pandas(types_mapper=pd.ArrowDtype)
@@ -102,8 +111,7 @@ class Table:
             return tables[0]
         vectors = {}
         for name, first in tables[0].vectors.items():
-            stack = sparse.vstack if sparse.issparse(first.values) else np.vstack
-            vectors[name] = Vectors(stack([t.vectors[name].values for t in tables]), first.names)
+            vectors[name] = Vectors(_stacked([t.vectors[name].values for t in tables]), first.names)
         cells = pa.concat_tables([table.cells for table in tables])
         return cls(cells, np.concatenate([t.lines for t in tables]), vectors, tables[0].origin)
 

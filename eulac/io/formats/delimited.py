@@ -2,18 +2,23 @@
 
 import csv
 from collections.abc import Iterable, Iterator
-from contextlib import closing
-from itertools import islice
+from itertools import chain, islice
 
-from ..file import File
-from ..grid import LINES_INSPECTED, Layout, Record, find_layout, tables
-from ..limits import MOST_CELL_CHARACTERS
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..cells import TEXT
+from ..file import File, ReadLines, split_lines
+from ..grid import Batch, tables
+from ..layout import LINES_INSPECTED, Layout, find_layout
+from ..limits import MOST_CELL_CHARACTERS, MOST_COLUMNS
 from ..table import Table
 from .base import Format
 from .delimited_output import writing
 
 DELIMITERS = (",", ";", "\t", "|", " ")  # the space stands for any run of white space
-HEAD_LINES, HEAD_CHARACTERS = 2000, 1_000_000
+CHUNK_CHARACTERS = 1_000_000
 
 
 def _check_quotes(lines: list[str], row: list[str], delimiter: str, where: str, file: File) -> None:
@@ -29,25 +34,25 @@ def _check_quotes(lines: list[str], row: list[str], delimiter: str, where: str, 
         )
 
 
-def _records(lines: Iterable[str], delimiter: str, file: File | None = None) -> Iterator[Record]:
-    """Each row with its first line. With ``file``, the quotes are checked."""
+def _records(
+    lines: Iterable[str], delimiter: str, at: int = 1, file: File | None = None
+) -> Iterator[tuple[range, list[str]]]:
+    """Each row with its lines' numbers. With ``file``, the quotes are checked."""
     pending: list[str] = []
 
     def feed() -> Iterator[str]:
         for line in lines:
             if delimiter == " ":
                 line = " ".join(line.split()) + "\n" if '"' not in line else _spaced(line)
-            pending.append(line)
-            yield line
+            pending.append(line if line.endswith(("\r", "\n")) else line + "\n")
+            yield pending[-1]
 
     csv.field_size_limit(max(csv.field_size_limit(), MOST_CELL_CHARACTERS))
-    at = 1
     try:
         for row in csv.reader(feed(), delimiter=delimiter, skipinitialspace=True):
-            if file and (len(pending) > 1 or (row and row[-1].endswith("\n"))):
+            if file and (len(pending) > 1 or (row and row[-1].endswith(("\r", "\n")))):
                 _check_quotes(pending, row, delimiter, f"{file.name}, line {at}", file)
-            yield at, row
-            at += len(pending)
+            yield range(at, at := at + len(pending)), row
             pending.clear()
     except csv.Error:
         if file:
@@ -62,34 +67,55 @@ def _spaced(line: str) -> str:
     return line.strip().replace("\t", " ") + "\n"
 
 
-def _head(file: File) -> list[str]:
-    head, size = [], 0
-    with closing(file.lines()) as lines:  # type: ignore[type-var]
-        for line in islice(filter(str.strip, lines), HEAD_LINES):
-            head.append(line)
-            if (size := size + len(line)) > HEAD_CHARACTERS and len(head) > 4:
-                break
-    return head
+def _split(chunk: str, delimiter: str) -> pa.Array:
+    """The rows of text that has no quote, several times as fast as ``csv`` gives them."""
+    text = chunk.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n")
+    lines = pc.split_pattern(pa.array([text], TEXT), "\n").flatten()
+    if delimiter == " ":
+        return pc.utf8_split_whitespace(pc.utf8_trim_whitespace(lines))
+    rows = pc.split_pattern(lines, delimiter)
+    if " " not in text:
+        return rows
+    return pa.ListArray.from_arrays(rows.offsets, pc.ascii_ltrim(rows.values, " "))
 
 
-def _layout(head: list[str], delimiter: str, file: File) -> Layout:
-    rows = (row for _, row in _records(head, delimiter) if any(map(str.strip, row)))
-    return find_layout(list(islice(rows, LINES_INSPECTED)), file)
+def _quoted(chunk: str, read: ReadLines, delimiter: str, at: int, file: File) -> tuple[Batch, int]:
+    """The rows that start in the chunk, and the number of the line after them."""
+    lines, starts, rows = split_lines(chunk), [], []
+    for span, row in _records(chain(lines, iter(lambda: read(0), "")), delimiter, at, file):
+        starts.append(span.start)
+        rows.append(row)
+        if span.stop >= at + len(lines):
+            break
+    return Batch.of(starts, rows), span.stop
+
+
+def _batches(file: File, delimiter: str) -> Iterator[Batch]:
+    at = 1
+    with file.text() as read:
+        while chunk := read(CHUNK_CHARACTERS):
+            if '"' in chunk or len(chunk) > MOST_CELL_CHARACTERS:
+                batch, at = _quoted(chunk, read, delimiter, at, file)
+            else:
+                rows = _split(chunk, delimiter)
+                batch = Batch(np.arange(at, at := at + len(rows)), rows)
+            yield batch
+
+
+def _layout(delimiter: str, file: File) -> Layout:
+    rows = (row[: MOST_COLUMNS + 1] for _, row in _records(file.first_lines, delimiter))
+    filled = (row for row in rows if any(map(str.strip, row)))
+    return find_layout(list(islice(filled, LINES_INSPECTED)), file)
 
 
 def _read(file: File) -> Iterator[Table]:
-    if b"\0" in file.head[:1000] and not file.encoding.lower().startswith(("utf-16", "utf-32")):
-        raise ValueError(
-            f"{file.name} is in none of the formats that eulac reads. If it is text, name its "
-            "encoding with --encoding."
-        )
-    file.origin.unit, head = "line", _head(file)
+    file.origin.unit = "line"
     given = {"\\t": "\t", "tab": "\t"}.get(file.options.delimiter or "", file.options.delimiter)
     if given and (len(given) != 1 or given in '"\r\n'):
         raise ValueError(f"{given!r} cannot part the cells of {file.name}; give one character.")
-    layouts = {mark: _layout(head, mark, file) for mark in given or DELIMITERS}
+    layouts = {mark: _layout(mark, file) for mark in given or DELIMITERS}
     delimiter = max(layouts, key=lambda mark: layouts[mark].fit)
-    return tables(_records(file.lines(), delimiter, file), layouts[delimiter], file)
+    return tables(_batches(file, delimiter), layouts[delimiter], file)
 
 
 FORMAT = Format("delimited", lambda file: True, _read, None, (".csv", ".tsv"), writing)

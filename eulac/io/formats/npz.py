@@ -9,7 +9,7 @@ import pyarrow as pa
 from scipy import sparse
 
 from ..file import File
-from ..limits import MOST_SPARSE_INDEX, check_width
+from ..limits import MOST_NPZ_BYTES, MOST_SPARSE_INDEX, check_width
 from ..notes import listed
 from ..table import MATRIX, Table
 from .base import Format
@@ -20,6 +20,7 @@ LABEL_KEYS = ("y", "label", "labels", "target")
 
 
 def _arrays(file: File) -> dict[str, Any]:
+    file.check_unpacked(MOST_NPZ_BYTES)
     arrays: dict[str, Any] = {}
     with np.load(file.plain, allow_pickle=False) as archive:
         keys = archive.files

@@ -11,8 +11,16 @@ import pyarrow.parquet as pq
 
 from ..file import File
 from ..limits import block_rows, check_width
+from ..notes import listed
 from ..table import Table
 from .base import Format, Write
+
+MAGIC, ENDINGS = b"PAR1", (".parquet", ".pq")
+
+
+def _is_part(path: Path) -> bool:
+    with path.open("rb") as stream:
+        return path.suffix.lower() in ENDINGS or stream.read(4) == MAGIC
 
 
 def _parts(file: File) -> dict[str, dict[str, Any]]:
@@ -21,11 +29,16 @@ def _parts(file: File) -> dict[str, dict[str, Any]]:
         return {str(file.plain): {}}
     from pyarrow import dataset
 
-    found = dataset.dataset(file.path, format="parquet", partitioning="hive").get_fragments()
-    parts = {part.path: dataset.get_partition_keys(part.partition_expression) for part in found}
-    if not parts:
-        raise ValueError(f"the folder {file.name} holds no Parquet file.")
-    return dict(sorted(parts.items()))
+    chosen = {str(path): _is_part(path) for path in file.parts}
+    if others := [path for path in chosen if not chosen[path]]:
+        file.note(f"Of the folder {file.name}, {listed(others)} is left out: it is not Parquet.")
+    found = dataset.dataset(
+        [path for path in chosen if chosen[path]],
+        format="parquet",
+        partitioning="hive",
+        partition_base_dir=str(file.path),
+    ).get_fragments()
+    return {part.path: dataset.get_partition_keys(part.partition_expression) for part in found}
 
 
 def _open(path: str) -> pq.ParquetFile:
@@ -33,12 +46,12 @@ def _open(path: str) -> pq.ParquetFile:
 
 
 def _width(metadata: pq.FileMetaData) -> int:
-    """The values in a row, those of its lists included."""
+    """The values in a row, those of its lists included, and long texts as many."""
     if not metadata.num_rows:
         return 1
     group = metadata.row_group(0)
     values = sum(group.column(at).num_values for at in range(group.num_columns))
-    return values // max(1, group.num_rows)
+    return max(values, group.total_byte_size // 16) // max(1, group.num_rows)
 
 
 def _batches(path: str, keys: dict[str, Any]) -> Iterator[dict[str, pa.Array]]:
@@ -98,9 +111,9 @@ def _writing(stream: IO[bytes], path: Path) -> Iterator[Write]:
 
 FORMAT = Format(
     "parquet",
-    lambda file: file.path.is_dir() or file.head.startswith(b"PAR1"),
+    lambda file: file.head.startswith(MAGIC) or any(map(_is_part, file.parts)),
     _read,
     _count,
-    (".parquet", ".pq"),
+    ENDINGS,
     _writing,
 )

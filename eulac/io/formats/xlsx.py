@@ -4,15 +4,21 @@ import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
 import pyarrow as pa
 
 from ..file import File
-from ..grid import LINES_INSPECTED, Record, find_layout, tables
-from ..limits import MOST_SHEET_CHARACTERS, MOST_SHEET_COLUMNS, MOST_SHEET_ROWS
+from ..grid import Batch, note_empty_rows, tables
+from ..layout import LINES_INSPECTED, find_layout
+from ..limits import (
+    MOST_SHEET_CELLS,
+    MOST_SHEET_CHARACTERS,
+    MOST_SHEET_COLUMNS,
+    MOST_SHEET_ROWS,
+    MOST_WORKBOOK_BYTES,
+)
 from ..names import fold
 from ..notes import listed
 from ..table import Table, arrow_column
@@ -27,18 +33,25 @@ def _recognises(file: File) -> bool:
     return "[Content_Types].xml" in file.members
 
 
-def _values(sheet: Any) -> Iterator[tuple[int, tuple[Any, ...]]]:
+def _values(sheet: Any, file: File, most: int | None = None) -> dict[int, list[Any]]:
+    """The rows by their numbers, from the first to the last that hold anything."""
     sheet.reset_dimensions()  # some programs state a wrong size
-    rows = enumerate(sheet.iter_rows(values_only=True), 1)
-    return ((at, row) for at, row in rows if any(value is not None for value in row))
+    rows, width = dict[int, list[Any]](), 0
+    for at, cells in enumerate(sheet.iter_rows(values_only=True), 1):
+        if used := max((n for n, value in enumerate(cells, 1) if value is not None), default=0):
+            rows[at], width = list(cells[:used]), max(width, used)
+        if width * len(rows) > MOST_SHEET_CELLS or at > MOST_SHEET_ROWS:
+            raise ValueError(
+                f"{file.name} spans more than {MOST_SHEET_CELLS:,} cells or {MOST_SHEET_ROWS:,} "
+                "rows, which is the limit. Clear any stray cells, or save it as CSV."
+            )
+        if len(rows) == most:
+            break
+    return {at: row + [None] * (width - len(row)) for at, row in rows.items()}
 
 
-def _records(rows: list[tuple[int, tuple[Any, ...]]]) -> list[Record]:
-    width = max((len(row) for _, row in rows), default=0)
-    return [
-        (at, ["" if value is None else str(value) for value in row] + [""] * (width - len(row)))
-        for at, row in rows
-    ]
+def _texts(rows: dict[int, list[Any]]) -> list[list[str]]:
+    return [["" if value is None else str(value) for value in row] for row in rows.values()]
 
 
 def _sheet(book: Any, file: File) -> Any:
@@ -50,8 +63,8 @@ def _sheet(book: Any, file: File) -> Any:
         raise ValueError(
             f"{file.name} has no sheet {wanted!r}, only {listed(book.sheetnames, 12)}."
         )
-    heads = {s: _records(list(islice(_values(s), LINES_INSPECTED))) for s in book.worksheets}
-    fits = {s: find_layout([row for _, row in h], file).matched for s, h in heads.items() if h}
+    heads = {sheet: _texts(_values(sheet, file, LINES_INSPECTED)) for sheet in book.worksheets}
+    fits = {sheet: find_layout(head, file).matched for sheet, head in heads.items() if head}
     best = max(fits, key=fits.__getitem__, default=book.worksheets[0])
     if len(fits) > 1:
         file.note(f"Of {file.name}, sheet {best.title!r} is read; --sheet chooses another.")
@@ -61,21 +74,24 @@ def _sheet(book: Any, file: File) -> Any:
 def _read(file: File) -> Iterator[Table]:
     from openpyxl import load_workbook
 
+    file.check_unpacked(MOST_WORKBOOK_BYTES)
     with file.plain.open("rb") as stream, warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions
         try:
             with closing(load_workbook(stream, read_only=True, data_only=True)) as book:
-                rows = dict(_values(_sheet(book, file)))
+                rows = _values(_sheet(book, file), file)
         except (KeyError, IndexError, SyntaxError, TypeError) as error:
             raise ValueError(f"{file.name} is not a sound .xlsx workbook ({error}).") from None
-    records = _records(list(rows.items()))
-    layout = find_layout([row for _, row in records[:LINES_INSPECTED]], file)
-    if not (blocks := list(tables(iter(records), layout, file))):
+    texts = _texts(rows)
+    layout = find_layout(texts[:LINES_INSPECTED], file)
+    if not (blocks := list(tables(iter([Batch.of(list(rows), texts)]), layout, file))):
         return iter(())
     table = Table.concat(blocks)
     columns, lines = table.cells.columns, table.lines.tolist()
+    if gaps := [at for at in range(lines[0], lines[-1]) if at not in rows]:
+        note_empty_rows(len(gaps), gaps[0], file)
     for place, at in enumerate(layout.kept):  # numbers and dates stay what they were
-        values = [rows[line][at] if at < len(rows[line]) else None for line in lines]
+        values = [rows[line][at] for line in lines]
         if not any(isinstance(value, str) for value in values):
             columns[place] = arrow_column(values)
     return replace(table, cells=pa.table(columns, names=table.columns)).blocks()
