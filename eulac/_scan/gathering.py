@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..io import ReadOptions, Source, Table, read_labels, read_table
+from ..io import ReadOptions, Source, Table, read_label_list, read_labels, read_table
 from ..io.notes import note
 from .labels import STAND_INS, LabelReader, check_count, stand_ins
 from .request import Request
@@ -132,10 +132,7 @@ class Gathered:
         return None
 
     def _listed(self, path: Path) -> np.ndarray:
-        table = read_table(path, [], self.request.reading)
-        if len(table.columns) != 1 and not table.default_label:
-            raise ValueError(f"{path} must have one column, of labels, to be given as --label.")
-        column = table.default_label or table.columns[0]
+        table, column = read_label_list(path, self.request.reading)
         return read_labels(table, column, self.request.keep_case, self.request.unlabelled_as)
 
     def _returned(self, path: Path, reader: LabelReader, head: Table) -> Sample | KeyedLabels:

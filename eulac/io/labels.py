@@ -1,13 +1,17 @@
 """From a column of cells to class labels."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from .cells import MISSING, one_spelling, spellings
+from .cells import MISSING, one_spelling, spellings, texts
+from .file import ReadOptions
 from .names import fold
 from .notes import listed, note
+from .source import read_table
 from .spreadsheet import unguard
 from .table import Table
 
@@ -61,3 +65,16 @@ def read_labels(
             _check_case(labels, table.source)
         _check(spelled, labels, np.bincount(codes, minlength=len(labels)), table.source, column)
     return labels.to_numpy(object)[codes]
+
+
+def read_label_list(path: Path, options: ReadOptions) -> tuple[Table, str]:
+    """A file with a label for each row of a matrix, and the column that holds them."""
+    table = read_table(path, [], options := replace(options, matrix=None))
+    named = [name for name in table.columns if name]  # pandas and R add a row number with no name
+    if not table.default_label and len(named) != 1:
+        raise ValueError(f"{path} must have one column, of labels, to be given as --label.")
+    column = table.default_label or named[0]
+    headed = table.origin.format == "delimited" and not table.origin.numbered
+    if headed and options.header is None and column in texts(table, column):
+        return read_label_list(path, replace(options, header=False))  # a header is no label
+    return table, column

@@ -14,6 +14,7 @@ LINES_INSPECTED, COLUMNS_INSPECTED = 50, 200
 @dataclass
 class Layout:
     skipped: int = 0  # rows above the table proper, empty ones aside
+    width: int = 0  # of its first row
     header: bool = True
     row_names: bool = False  # R writes no name above them
     matched: int = 0  # expected names in the header
@@ -63,7 +64,7 @@ def find_layout(rows: list[list[str]], file: File) -> Layout:
     fitting = sum(len(row) == len(first) or not any(row[len(first) :]) for row in below)
     whole = row_names or 2 * fitting >= len(below)
     fit = (matched, whole, len(first) > 1 and width > 1, fitting if len(first) == 1 else regular)
-    return Layout(at, header, row_names, matched, fit)
+    return Layout(at, len(first), header, row_names, matched, fit)
 
 
 def _has_row_names(header: list[str], rows: list[list[str]]) -> bool:

@@ -12,6 +12,7 @@ import pyarrow as pa
 from .atomic import replacing
 from .compression import content_ending, packing
 from .formats import FORMATS
+from .notes import note
 from .table import Table, arrow_column
 
 
@@ -39,7 +40,9 @@ class RowWriter:
     def __enter__(self) -> Self:
         ending = content_ending(self.path)
         named = (kind for kind in FORMATS.values() if ending in kind.endings)
-        writing = next(named, FORMATS["delimited"]).writing
+        if (kind := next(named, None)) is None and ending not in ("", ".txt"):
+            note(f"{self.path} is written as CSV: eulac writes no {ending} files.")
+        writing = (kind or FORMATS["delimited"]).writing
         assert writing
         with ExitStack() as stack:
             if str(self.path) == "-":

@@ -18,6 +18,7 @@ from .base import Format
 from .delimited_output import writing
 
 DELIMITERS = (",", ";", "\t", "|", " ")  # the space stands for any run of white space
+UNUSED_MARK = "\x1f"
 CHUNK_CHARACTERS = 1_000_000
 
 
@@ -115,7 +116,10 @@ def _read(file: File) -> Iterator[Table]:
         raise ValueError(f"{given!r} cannot part the cells of {file.name}; give one character.")
     layouts = {mark: _layout(mark, file) for mark in given or DELIMITERS}
     delimiter = max(layouts, key=lambda mark: layouts[mark].fit)
-    return tables(_batches(file, delimiter), layouts[delimiter], file)
+    layout = layouts[delimiter]
+    if layout.width == 1 and layout.header:  # sentences are whole, whatever marks they hold
+        delimiter = UNUSED_MARK
+    return tables(_batches(file, delimiter), layout, file)
 
 
 FORMAT = Format("delimited", lambda file: True, _read, None, (".csv", ".tsv"), writing)

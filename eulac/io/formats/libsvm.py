@@ -50,7 +50,9 @@ def _parse_naming_line(lines: dict[int, str], source: str) -> tuple[Any, np.ndar
     except ValueError as error:
         pairs = list(lines.items())
         if len(pairs) == 1:
-            raise ValueError(f"{source}, line {pairs[0][0]} of LIBSVM data: {error}") from None
+            raise ValueError(
+                f"{source}, line {pairs[0][0]} is not in LIBSVM format: {error}"
+            ) from None
         for half in pairs[: len(pairs) // 2], pairs[len(pairs) // 2 :]:
             _parse_naming_line(dict(half), source)
         raise
