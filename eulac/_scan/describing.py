@@ -92,7 +92,7 @@ def examples(fitted: Fitted, rows: Any, columns: list[str]) -> list[Example]:
         for at, row in enumerate(numbers):
             shown = {name: _shown(values[at]) for name, values in cells.items()}
             text = _shown(" | ".join(filter(None, (column[at] for column in words))))
-            found[row] = Example(table.source, int(table.lines[at]), text, shown)
+            found[row] = Example(table.source, int(table.lines[at]), table.origin.unit, text, shown)
     return [found[row] for row in rows]
 
 

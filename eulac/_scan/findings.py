@@ -21,6 +21,7 @@ class Drift:
 class Example:
     file: str
     line: int
+    unit: str  # what `line` counts, from 1: a "line" of text, or a "row"
     text: str  # of the --text columns
     cells: dict[str, str]
 

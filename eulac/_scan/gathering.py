@@ -126,8 +126,8 @@ class Gathered:
             )
         if empty:
             note(
-                f"{name}, line {empty.table.lines[0]}: the label is empty. Such rows "
-                f"({empty.total:,}) are left out; name the file as a batch too to use them."
+                f"{name}, {empty.table.origin.unit} {empty.table.lines[0]}: the label is empty. Such "
+                f"rows ({empty.total:,}) are left out; name the file as a batch too to use them."
             )
         return None
 
@@ -168,8 +168,7 @@ class Gathered:
             if source.format != "libsvm":
                 note(
                     f"The labels in {path} are not used, as {filled / start:.0%} of its rows have "
-                    "one. To learn from them, pass the file with --labels. If one of them stands "
-                    "for no label, say so with --unlabelled-as."
+                    "one. To change that, see --labels and --unlabelled-as."
                 )
             reader, filled = replace(reader, column=None), 0
         sample = everything.sample()

@@ -79,8 +79,8 @@ def drift_sentences(drift: Drift) -> list[str]:
         told.append("The known classes' shares have changed.")
     if drift.detected and not told:
         told.append("The known classes differ between the labelled rows and the batch.")
-    if drift.detected and drift.columns:
-        told.append(f"Columns that differ most: {listed(drift.columns[:5])}.")
+    if drift.detected and (columns := [c for c in drift.columns if c not in drift.separating]):
+        told.append(f"Columns that differ most: {listed(columns[:5])}.")
     if drift.separating:
         told.append(f"Ignored, as each alone tells the files apart: {listed(drift.separating)}.")
     return told or ["No sign that the known classes have moved."]

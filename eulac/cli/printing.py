@@ -19,7 +19,7 @@ def _group(group: FoundGroup, several: bool) -> str:
     lines += [f"  words: {', '.join(group.words[:6])}"] if group.words else []
     lines += [f"  {trait}" for trait in say.traits(group)[:3]]
     for example in group.examples[:2]:
-        place = f"  {f'{example.file}, ' if several else ''}line {example.line}"
+        place = f"  {f'{example.file}, ' if several else ''}{example.unit} {example.line}"
         lines.append(": ".join(filter(None, [place, say.glimpse(example, 80)])))
     return "\n".join(lines)
 

@@ -24,7 +24,7 @@ class Point:
     labelled: bool
     novelty: float
     file: int
-    line: int
+    place: str  # in the file
     glimpse: str
     cells: list[str]
 
@@ -75,7 +75,7 @@ def draw(fitted: Fitted, found: Findings) -> Map:
             labelled=not hidden[row],
             novelty=round(float(novelty[row]), 3),
             file=int(fitted.origin[row]),
-            line=example.line,
+            place=f"{example.unit} {example.line}",
             glimpse=wording.glimpse(example, 60),
             cells=[example.cells.get(name, "") for name in columns],
         )

@@ -56,7 +56,7 @@ function showRow(point) {
   add(row, "h3", point.name, point.isNew ? { style: `color:${point.colour}` } : {});
   const status = point.labelled ? "labelled" : `novelty ${point.novelty.toFixed(2)}`;
   const closest = point.isNew ? `, closest to ${classes[point.known]}` : "";
-  add(row, "small", `${files[point.file]}, line ${point.line}; ${status}${closest}`);
+  add(row, "small", `${files[point.file]}, ${point.place}; ${status}${closest}`);
   const list = add(row, "dl");
   point.cells.forEach((cell, at) => {
     if (!cell) return;
@@ -79,7 +79,7 @@ function filter() {
   kept = null;
   if (shown.length) showRow(shown[0]);
   for (const point of shown.slice(0, 100)) {
-    const text = point.glimpse || `line ${point.line}`;
+    const text = point.glimpse || point.place;
     const button = add(add(byId("matches"), "li"), "button", text, { style: `border-color:${point.colour}` });
     button.onclick = () => showRow((kept = point));
   }
