@@ -6,24 +6,70 @@ from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
-from sklearn.cluster import AgglomerativeClustering, KMeans
-from sklearn.metrics import pairwise_distances_argmin
+from sklearn.utils import Bunch
 from sklearn.utils.validation import check_is_fitted
 
 from .._core.constraints import Interval, StrOptions
-from .._core.contract import AugmentedClassifier
-from .._core.rows import Rows, subsample
+from .._core.contract import AugmentedClassifier, novelty
+from .._core.rows import BLOCK_ROWS, Rows, block_slices
+from .._drift.columns import blanked
 from .._refined import RefinedEULAC
 from ._description import Group, as_numbers, contrasts, telling_words
+from ._grouping import find_groups
 from ._numbering import KNOWN, SCATTERED, largest_first
-from ._space import centres, learned_space, project
+from ._opinion import first_opinion, graph_rows
+from ._space import centres, learned_space
 from ._suggestion import labelling_order, typical_first
+from ._vote import Voters
 
 TYPICAL_ROWS = 5
+CLASSIFIER_WEIGHT = 0.3  # beside the vote, whose shares sum to 1
+FAR_NOVELTY = 5.0
+MOST_SCORES = 2**23
 
 
 class NewClassFinder(AugmentedClassifier):
-    """Name the known classes, and sort the new rows into groups."""
+    """Name the known classes, and sort the new rows into groups.
+
+    ``RefinedEULAC`` first says which rows seem new. A search for communities in a graph of
+    neighbours then sorts all rows, with the labelled ones held in their classes. How coarse it is
+    is learned from the known classes.
+
+    Parameters
+    ----------
+    n_new : "auto" or int
+        The number of new classes. "auto" finds it, and may find 0. A given number is not tested,
+        and is missed only where too few rows are new.
+    random_state : int or None
+    theta, prior_shift, drift, unlabelled, augmented_label, verbose
+        As for ``RefinedEULAC``. Where drift is found or ``theta`` is given, it alone says which
+        rows are new.
+
+    Attributes
+    ----------
+    n_new_ : int
+        The number of groups.
+    groups_ : list of Group
+        Their descriptions, the largest first.
+    labels_ : array of shape (rows,)
+        ``predict_group`` of the fitted X's unlabelled rows, and -1 for its labelled ones.
+    scattered_ : array
+        The numbers of the new rows that are in no group.
+    new_share_ : float
+        The share of the unlabelled rows that are in a group or scattered.
+    estimator_ : RefinedEULAC
+    theta_, theta_interval_, drift_detected_, drift_
+        Those of ``estimator_``.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_blobs
+    >>> X, y = make_blobs(800, centers=[[0, 0], [9, 0], [0, 9], [9, 9]], random_state=0)
+    >>> y[(y >= 2) | (np.arange(800) >= 400)] = -1
+    >>> finder = NewClassFinder(random_state=0).fit(X, y)
+    >>> finder.n_new_, finder.predict([[0, 0], [9, 0], [0, 9]]).tolist()
+    (2, [0, 1, -1])
+    """
 
     _parameter_constraints: ClassVar[dict] = {
         "n_new": [StrOptions({"auto"}), Interval(Integral, 0, None, closed="left")],
@@ -52,31 +98,30 @@ class NewClassFinder(AugmentedClassifier):
         self.verbose = verbose
 
     def _fit(self, X: Rows, codes: np.ndarray, rng: np.random.Generator) -> None:
-        hidden = np.flatnonzero(codes < 0)
+        known, hidden = len(self.classes_) - 1, np.flatnonzero(codes < 0)
+        wanted = None if isinstance(self.n_new, str) else int(self.n_new)
+        if wanted is not None and wanted > len(hidden):
+            raise ValueError(
+                f"n_new is {wanted}, but there are only {len(hidden)} unlabelled rows."
+            )
         self._fit_estimator(X, codes, rng)
-        sample = subsample(codes, 5000, rng)
-        self._view = learned_space(X[sample], codes[sample], int(rng.integers(2**31)))
-        Z, novelty = project(self._view, X), self.estimator_.novelty_score(X[hidden])
-        new = hidden[novelty > 0]
+        # The graph knows neither of drift nor of a given share, so it then only sorts new rows.
+        self._defers = self.drift_detected_ or not self.estimator_._estimates_theta
+
+        sample = graph_rows(codes, rng)
+        self._place = learned_space(self._heeded(X[sample]), codes[sample], rng)
+        Z = self._place(self._heeded(X))
+        opinion = first_opinion(self.estimator_, codes, sample, self._defers)
+        parts = find_groups(Z[sample], opinion, wanted, rng)
+        self._voters = Voters.chosen(Z[sample], parts, known, rng)
+
         self.labels_ = np.full(len(codes), KNOWN)
-        self.labels_[new] = SCATTERED
-        if len(new) >= max(10, 0 if self.n_new == "auto" else int(self.n_new)) and self.n_new:
-            known = centres(Z, codes, codes.max() + 1)
-            radius = np.sqrt(((Z - known[codes])[codes >= 0] ** 2).sum(axis=1).mean())
-            some = rng.permutation(new)[:3000]
-            count = self.n_new
-            if count == "auto":
-                found = AgglomerativeClustering(
-                    None, linkage="average", distance_threshold=1.6 * radius
-                ).fit_predict(Z[some])
-                count = int(np.sum(np.bincount(found) >= 10))
-            if count:
-                self.labels_[new] = KMeans(count, n_init=3, random_state=0).fit_predict(Z[new])
-        self.labels_ = largest_first(self.labels_)
-        self.n_new_ = int(self.labels_.max(initial=-1)) + 1
-        self._centres = centres(Z, self.labels_, self.n_new_)
+        self.labels_[hidden], _, margins = self._answers(X, hidden)
+        found, self.labels_ = self.labels_, largest_first(self.labels_)
+        self._voters = self._voters.renumbered(found, self.labels_, known)
+        self.n_new_ = int(self.labels_.max(initial=KNOWN)) + 1
         self._describe_fit(X, Z, codes)
-        self._order = hidden[labelling_order(Z[hidden], self.labels_[hidden], novelty, rng)]
+        self._order = hidden[labelling_order(Z[hidden], self.labels_[hidden], margins, rng)]
 
     def _fit_estimator(self, X: Rows, codes: np.ndarray, rng: np.random.Generator) -> None:
         shared = RefinedEULAC().get_params().keys() & self.get_params(deep=False).keys()
@@ -122,29 +167,66 @@ class NewClassFinder(AugmentedClassifier):
 
     @property
     def drift_detected_(self) -> bool:
-        return getattr(self.estimator_, "drift_detected_", False)
+        return self.estimator_.drift_detected_
 
     @property
-    def drift_(self) -> Any:
-        return getattr(self.estimator_, "drift_", None)
+    def drift_(self) -> Bunch:
+        found = Bunch(**self.estimator_.drift_)
+        if hasattr(self, "feature_names_in_"):
+            for key in ("columns", "separating"):
+                found[key] = [str(self.feature_names_in_[at]) for at in found[key]]
+        return found
 
     @property
     def scattered_(self) -> np.ndarray:
         return np.flatnonzero(self.labels_ == SCATTERED)
 
+    def _heeded(self, X: Rows) -> Rows:
+        """Without the columns that only tell the labelled rows from the unlabelled ones."""
+        return blanked(X, self.estimator_._ignored)
+
     def _space(self, X: Any) -> np.ndarray:
-        return project(self._view, self._rows(X))
+        return self._place(self._heeded(self._rows(X)))
+
+    def _judged(self, X: Rows) -> tuple[np.ndarray, np.ndarray]:
+        """For a block of rows, the scores and the group that each would join if it were new."""
+        scores, remoteness = self.estimator_._evaluate(X)
+        shares, groups = self._voters.vote(self._place(self._heeded(X)), len(self.classes_) - 1)
+        if not self._defers:
+            scores = shares + CLASSIFIER_WEIGHT * scores
+        far = remoteness > 1
+        scores[far, -1] = scores[far, :-1].max(axis=1) + FAR_NOVELTY + np.log(remoteness[far])
+        return scores, groups
 
     def _scores(self, X: Rows) -> np.ndarray:
-        scores = self.estimator_.decision_function(X)
-        scores[:, -1] = scores[:, :-1].max(axis=1) + self.estimator_.novelty_score(X)
-        return scores
+        return np.vstack([self._judged(X[rows])[0] for rows in self._blocks(X.shape[0])])
+
+    def _blocks(self, rows: int) -> list[slice]:
+        return block_slices(rows, max(BLOCK_ROWS, MOST_SCORES // (len(self.classes_) + 500)))
+
+    def _answers(self, X: Rows, rows: np.ndarray | None = None) -> tuple[np.ndarray, ...]:
+        """The group, the best known class's position and the novelty, in one pass over X."""
+
+        def answer(block: slice) -> tuple[np.ndarray, ...]:
+            scores, groups = self._judged(X[block if rows is None else rows[block]])
+            margins = novelty(scores)
+            return np.where(margins > 0, groups, KNOWN), scores[:, :-1].argmax(axis=1), margins
+
+        blocks = self._blocks(X.shape[0] if rows is None else len(rows))
+        return tuple(map(np.concatenate, zip(*map(answer, blocks), strict=True)))
+
+    def predict(self, X: Any) -> np.ndarray:
+        """A known label, or ``augmented_label``, for each row."""
+        groups, best, _ = self._answers(self._rows(X))
+        return self.classes_[np.where(groups == KNOWN, best, -1)]
+
+    def novelty_score(self, X: Any) -> np.ndarray:
+        """Larger means more likely augmented; positive where ``predict`` says so."""
+        return self._answers(self._rows(X))[2]
 
     def predict_group(self, X: Any) -> np.ndarray:
         """0, 1, … for a group's rows, -1 for a known class's, and -2 for scattered new rows."""
-        new, Z = self.novelty_score(X) > 0, self._space(X)
-        groups = pairwise_distances_argmin(Z, self._centres) if self.n_new_ else SCATTERED
-        return np.where(new, groups, KNOWN)
+        return self._answers(self._rows(X))[0]
 
     def describe(self, table: Any = None, texts: Any = None) -> list[Group]:
         """``groups_``, told by the columns or the texts from which the fitted X was made.

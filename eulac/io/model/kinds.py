@@ -9,6 +9,8 @@ from ..._refined.decision import Decision
 from ..._refined.views import View
 from ..._unbiased import EULAC
 from ...discovery import Contrast, Group, NewClassFinder
+from ...discovery._space import Space
+from ...discovery._vote import Voters
 from ..encoder import Encoder
 from . import version1
 from .estimator import Estimator, Kind
@@ -115,8 +117,9 @@ KINDS["finder"] = Kind(
     labels=Array("rows").at("labels_"),
     parts=Array("rows").at("_parts"),
     order=Array(None).at("_order"),
-    view=VIEW.at("_view"),
-    centres=Array("groups", None).at("_centres"),
+    defers=FLAG.at("_defers"),
+    space=Record(Space, view=VIEW, centre=Array(None), spherical=FLAG).at("_place"),
+    voters=Record(Voters, Z=Array("n", None), parts=Array("n"), reach=Array(None)).at("_voters"),
 )
 
 KINDS["version 1"] = version1.KIND  # so that an old model can be saved again

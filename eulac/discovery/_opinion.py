@@ -1,0 +1,51 @@
+"""What the labels and Refined EULAC say of the rows, before they are grouped."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .._core.rows import subsample
+from .._refined import RefinedEULAC
+
+USUAL_ROWS, MOST_ROWS, ROWS_PER_CLASS = 20_000, 50_000, 50
+RELUCTANCE = 0.2  # for each unit of novelty, in a row's links
+AMPLE_LABELS = 60  # with fewer in a class, the graph judges better than the classifier
+REFUSAL = 1e3
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """What is known of the rows before they are grouped."""
+
+    codes: np.ndarray  # the labels; -1 where hidden
+    pins: np.ndarray  # the labels, and any verdicts that are not open to doubt
+    new: np.ndarray  # the classifier calls the row new
+    reluctance: np.ndarray  # what it costs to put the row in a known class
+    room: np.ndarray  # each known class's expected number of rows
+    established: bool  # that some rows are new
+
+    @property
+    def class_volume(self) -> float:
+        """The expected number of rows in a labelled row's class."""
+        return float(self.room[self.codes[self.codes >= 0]].mean())
+
+
+def graph_rows(codes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    most = np.clip(ROWS_PER_CLASS * (codes.max() + 1), USUAL_ROWS, MOST_ROWS)
+    return subsample(codes, int(most), rng)
+
+
+def first_opinion(
+    classifier: RefinedEULAC, codes: np.ndarray, rows: np.ndarray, binding: bool
+) -> Opinion:
+    """On the given rows. If it is ``binding``, the graph cannot overrule the classifier."""
+    codes, verdicts = codes[rows], classifier._held_out_codes[rows]
+    counts, new = np.bincount(codes[codes >= 0]), (codes < 0) & (verdicts < 0)
+    room = counts + classifier.class_shares_ * np.sum(codes < 0)
+    established = classifier.theta_interval_[1] < 1
+    if binding:
+        pins = np.where(codes < 0, verdicts, codes)
+        return Opinion(codes, pins, new, REFUSAL * new, room, established)
+    trust = min(1, counts.mean() / AMPLE_LABELS) ** 2
+    reluctance = RELUCTANCE * trust * classifier._held_out_novelty[rows].clip(-2, 2)
+    return Opinion(codes, codes, new, reluctance.astype(float), room, established)
