@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from eulac.benchmark.splits import Design, draw_split, scale_to_unit
+from eulac.toolkit._outputs import checked_fit, outputs, scoring_once
 
 ROOT = Path(__file__).parents[1]
 CENTRES = np.array([[0.2, 0.2], [0.8, 0.2], [0.2, 0.8], [0.8, 0.8]])
@@ -51,6 +52,12 @@ def real(name="pendigits/pendigits.tra", configuration=0, **design):
     train, test = scale_to_unit(X[np.r_[split.labelled, split.unlabelled]], X[split.test])
     labels = np.r_[split.codes(y[split.labelled]), [-1] * len(split.unlabelled)]
     return Problem(train, labels, test, split.codes(y[split.test]))
+
+
+def fit_and_predict(model, train, y, test):
+    checked_fit(model, train, y)
+    with scoring_once(model):
+        return outputs(model, y, test)
 
 
 def from_fixture(block):

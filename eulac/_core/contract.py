@@ -12,6 +12,7 @@ from sklearn.utils import Tags, check_consistent_length
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from . import labels
+from .columns import narrowed, used_columns
 from .exceptions import DeclinedError
 from .rows import Rows
 
@@ -59,6 +60,7 @@ class AugmentedClassifier(ClassifierMixin, BaseEstimator):
     _uses_unlabelled: ClassVar[bool] = True  # if not, _fit gets the labelled rows alone
     _min_classes: ClassVar[int] = 1
     _dense: ClassVar[bool] = True  # if so, X arrives as a dense float64 array
+    _used_columns: np.ndarray | None = None
 
     def _fit(self, X: Rows, codes: np.ndarray, rng: np.random.Generator) -> None:
         raise NotImplementedError
@@ -70,6 +72,9 @@ class AugmentedClassifier(ClassifierMixin, BaseEstimator):
         if not reset:
             check_is_fitted(self)
         X = validate_rows(self, X, reset)
+        if reset:
+            self._used_columns = used_columns(X)
+        X = narrowed(X, self._used_columns)
         if self._dense:
             return np.asarray(X.toarray() if sparse.issparse(X) else X, dtype=float)
         return X

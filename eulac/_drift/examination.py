@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
+from .._core.columns import column_names
 from .._core.exceptions import AssumptionWarning
 from .._core.rows import Rows
 from .columns import blanked, separating_columns
@@ -106,7 +107,7 @@ def warn_of_drift(estimator: Any, X: Rows, codes: np.ndarray, allows_shift: bool
     """For an estimator that assumes that there is none."""
     found = examine(X, codes)
     if found.moved or len(found.separating) or (found.detected and not allows_shift):
-        told = found.explain(estimator.classes_, getattr(estimator, "feature_names_in_", None))
+        told = found.explain(estimator.classes_, column_names(estimator).tolist())
         warnings.warn(
             f"{told} This fit assumes that nothing has drifted, so θ and the predictions may be "
             'wrong. RefinedEULAC(drift="auto") allows for drift.',

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import stats
 from sklearn.utils import Bunch
 
+from .._core.columns import column_names
 from .._core.exceptions import AssumptionWarning
 from .._drift.columns import differing_columns
 from .._drift.examination import CHANCE, Examination, listed, shares_differ
@@ -36,7 +37,7 @@ def report(
     if not (found.detected or has_moved):
         return no_changes()
     counts, classes = _counts(found, codes, answers), estimator.classes_[:-1]
-    names = getattr(estimator, "feature_names_in_", np.arange(estimator.n_features_in_))
+    names = column_names(estimator)
     differing = differing_columns(found.rows, codes[found.sample], answers[found.sample])
     told = Bunch(
         moved=classes[_moved(found, counts)].tolist() if has_moved else [],

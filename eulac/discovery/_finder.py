@@ -9,6 +9,7 @@ import pandas as pd
 from sklearn.utils import Bunch
 from sklearn.utils.validation import check_is_fitted
 
+from .._core.columns import column_names
 from .._core.constraints import Interval, StrOptions
 from .._core.contract import AugmentedClassifier, novelty
 from .._core.rows import BLOCK_ROWS, Rows, block_slices
@@ -147,7 +148,7 @@ class NewClassFinder(AugmentedClassifier):
             groups.append(
                 Group(number, len(rows), len(rows) / unlabelled, typical, name, float(spread))
             )
-        names = getattr(self, "feature_names_in_", [f"x{at}" for at in range(X.shape[1])])
+        names = getattr(self, "feature_names_in_", [f"x{at}" for at in column_names(self)])
         self.groups_ = self._with_columns(groups, X, names)
         self.new_share_ = int(np.sum(self.labels_ != KNOWN)) / unlabelled
 

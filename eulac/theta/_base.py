@@ -7,6 +7,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import Tags, check_consistent_length
 
 from .._core import labels
+from .._core.columns import narrowed, used_columns
 from .._core.contract import seeded_generator, unfitted_on_failure, validate_rows
 from .._core.rows import Rows
 
@@ -26,7 +27,7 @@ class ThetaEstimator(BaseEstimator):
             _, codes = labels.encode(y, self.unlabelled)
             check_consistent_length(X, codes)
             labels.require_unlabelled(codes, self.unlabelled)
-            self._fit(X, codes, seeded_generator(self.random_state))
+            self._fit(narrowed(X, used_columns(X)), codes, seeded_generator(self.random_state))
         return self
 
     def __sklearn_tags__(self) -> Tags:

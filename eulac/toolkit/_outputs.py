@@ -45,12 +45,13 @@ def checked_fit(model: Any, train: Any, y: np.ndarray) -> None:
 
 
 @contextmanager
-def _scoring_once(method: Any) -> Iterator[None]:
-    """Predictions and novelty come from the same scores of the test rows, which can be costly."""
+def scoring_once(model: Any) -> Iterator[None]:
+    """A fitted model's outputs all come from the same scores of the test rows, which are costly."""
+    method = unwrap(model)[1]
+    name = "_evaluate" if isinstance(method, KernelClassifier) else "_scores"
     if not isinstance(method, AugmentedClassifier):
         yield
         return
-    name = "_evaluate" if isinstance(method, KernelClassifier) else "_scores"
     setattr(method, name, _LastAnswer(getattr(method, name)))
     try:
         yield
@@ -70,22 +71,20 @@ class _LastAnswer:
         return copy.deepcopy(self._answer)
 
 
-def fit_and_predict(
-    model: Any, train: Any, y: np.ndarray, test: Any, keep_scores: bool = False
+def outputs(
+    model: Any, y: np.ndarray, test: Any, keep_scores: bool = False
 ) -> tuple[dict[str, float], dict[str, np.ndarray]]:
-    """The fit's figures and arrays. A θ estimator and a selector of rows need no ``predict``."""
+    """The fit's figures and arrays. A θ estimator has no ``predict`` and gives figures alone."""
     classes, rows, arrays = y.max() + 1, test.shape[0], {}
-    checked_fit(model, train, y)
     theta = attribute(model, "theta_")
     if np.ndim(theta):  # GaussianNB, for one, means something else by the name
         theta = None
-    with _scoring_once(unwrap(model)[1]):
-        if hasattr(model, "predict") or (theta is None and attribute(model, "selected_") is None):
-            arrays["predictions"] = checked_predictions(model.predict(test), rows, classes)
-        if attribute(model, "novelty_score"):
-            arrays["novelty"] = checked_novelty(novelty_score(model, test), rows)
-        if keep_scores:
-            arrays["scores"] = model.decision_function(test)
+    if hasattr(model, "predict") or (theta is None and attribute(model, "selected_") is None):
+        arrays["predictions"] = checked_predictions(model.predict(test), rows, classes)
+    if attribute(model, "novelty_score"):
+        arrays["novelty"] = checked_novelty(novelty_score(model, test), rows)
+    if keep_scores:
+        arrays["scores"] = model.decision_function(test)
     low, high = attribute(model, "theta_interval_", (None, None))
     figures = {
         "theta_used": theta,

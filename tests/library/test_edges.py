@@ -7,6 +7,7 @@ import warnings
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 from sklearn.exceptions import NotFittedError
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -159,3 +160,24 @@ def test_compiled_code_needs_no_folder_for_its_cache():
         "baselines.EVM; model = eulac.EULAC(0.5, 'double_hinge', lam=0.01, gamma=1);"
         "assert model.fit([[0], [0], [3]], [0, -1, -1]).predict([[0], [3]]).tolist() == [0, -1]"
     )
+
+
+def hashed(rows, width=10**10):
+    """The columns, far apart in a sparse matrix."""
+    places = np.tile([7, width - 1, 10**6][: rows.shape[1]], len(rows))
+    starts = np.arange(0, rows.size + 1, rows.shape[1])
+    return sparse.csr_array((rows.ravel(), places, starts), (len(rows), width))
+
+
+@pytest.mark.parametrize("name", ["EULAC", "RefinedEULAC", "OSNN"])
+def test_only_the_sparse_columns_in_use_count(name):
+    model = classifier(name)(random_state=0).fit(hashed(X), Y)
+    assert np.mean(model.predict(hashed(TEST)) == TRUTH) > 0.9
+    assert model.is_new(hashed(np.column_stack([TEST, np.full(len(TEST), 50)]))).all()
+
+
+def test_a_model_of_very_wide_rows_is_saved(tmp_path):
+    model = EULAC(random_state=0).fit(hashed(X), Y)
+    eulac.save(model, tmp_path / "wide.model")
+    loaded, narrow = eulac.load(tmp_path / "wide.model"), EULAC(random_state=0).fit(X, Y)
+    assert loaded.decision_function(hashed(TEST)) == pytest.approx(narrow.decision_function(TEST))

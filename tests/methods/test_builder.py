@@ -15,8 +15,7 @@ from eulac.theta import KM
 from eulac.toolkit import build, check_method
 from eulac.toolkit._builder import validate
 from eulac.toolkit._names import EntryError, import_paths
-from eulac.toolkit._outputs import fit_and_predict
-from tests.problems import blobs
+from tests.problems import blobs, fit_and_predict
 
 X, Y, TEST, _ = blobs(spread=0.2)
 SCALER = "{estimator: sklearn.preprocessing.StandardScaler}"

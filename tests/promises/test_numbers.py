@@ -11,8 +11,7 @@ from sklearn.metrics import roc_auc_score
 
 from eulac.metrics import macro_f1
 from eulac.toolkit import build
-from eulac.toolkit._outputs import fit_and_predict
-from tests.problems import ROOT, Design, bundled, draw_split, scale_to_unit
+from tests.problems import ROOT, Design, bundled, draw_split, fit_and_predict, scale_to_unit
 
 STORED = Path(__file__).parent / "stored"
 FILES = {

@@ -16,7 +16,7 @@ from ..._core import reuse
 from ..._core.exceptions import DeclinedError
 from ..._core.unwrap import attribute
 from ...toolkit._builder import build
-from ...toolkit._outputs import fit_and_predict
+from ...toolkit._outputs import checked_fit, outputs, scoring_once
 from ..data.dataset import Dataset
 from ..splits.drawing import Secret, Visible, features
 from ..splits.trials import Protocol, Trial
@@ -50,11 +50,13 @@ def fit_trial(
             recipe.entry(**arguments), recipe.tune, train, y, trial.seed
         )
         model = build(recipe.entry(**arguments | chosen), trial.seed)
-    figures, arrays = fit_and_predict(model, train, y, test, protocol.keep_scores)
-    record: dict[str, Any] = {"status": "ok", "fit_seconds": clock() - began, **figures}
+    checked_fit(model, train, y)
+    with scoring_once(model):
+        figures, arrays = outputs(model, y, test, protocol.keep_scores)
+        record: dict[str, Any] = {"status": "ok", "fit_seconds": clock() - began, **figures}
+        more_figures, more_arrays = further_outputs(model, y, test)
     if chosen := chosen | attribute(model, "best_params_", {}):
         record["chosen"] = json.dumps(chosen, sort_keys=True, default=str)
-    more_figures, more_arrays = further_outputs(model, y, test)
     return Outcome(record | more_figures, arrays | more_arrays)
 
 

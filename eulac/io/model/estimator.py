@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
-from .fields import INTEGER, Arrays, Field, Labels, Maybe, Place, Record
+from .fields import INTEGER, Array, Arrays, Field, Labels, Maybe, Place, Record
 from .parameters import with_parameters, write_parameters
 
 SHAPE = Record(
@@ -17,6 +17,7 @@ SHAPE = Record(
     classes=Labels(None).at("classes_"),
     features=INTEGER.at("n_features_in_"),
     feature_names=Maybe(Labels(None)).at("feature_names_in_"),
+    used_columns=Maybe(Array(None)).at("_used_columns"),
 )
 
 
@@ -57,7 +58,11 @@ class Estimator(Field):
         estimator = with_parameters(kind.cls, stored.get("parameters"), place / "parameters")
         if (names := shape.pop("feature_names_in_")) is not None:
             (place / "feature_names").measure((shape["n_features_in_"], len(names)), ("d", "d"))
-        inner = sized(place, len(shape["classes_"]), shape["n_features_in_"])
+        used = shape["_used_columns"]
+        if used is not None and (used[1:] <= used[:-1]).any():
+            (place / "used_columns").refuse("is not in order")
+        width = shape["n_features_in_"] if used is None else len(used) + 1
+        inner = sized(place, len(shape["classes_"]), width)
         vars(estimator).update(shape, **kind.state.read(stored.get("state"), inner / "state"))
         if names is not None:
             estimator.feature_names_in_ = names
