@@ -106,7 +106,7 @@ def _warn_if_too_few(p_values: np.ndarray, labelled: int, hidden: int, fdr: floa
     is_no_accident = stats.hypergeom.pmf(0, rows + hidden, hidden, on_top) < 0.01
     if least > rows:
         limit = "no row can be flagged, whatever it looks like"
-    elif least > WORRYING_SHARE * rows or is_no_accident:
+    elif least > max(1, WORRYING_SHARE * rows) or is_no_accident:
         limit = f"flags come only in sets of at least {least:,} of the {rows:,} unlabelled rows"
         if is_no_accident:
             limit += f", and only {on_top:,} stand out"

@@ -4,8 +4,8 @@ import warnings
 from typing import Any, ClassVar
 
 import numpy as np
-from scipy import sparse
 
+from .._core.columns import narrowed, used_columns
 from .._core.constraints import HasMethods
 from .._core.exceptions import AssumptionWarning
 from .._core.rows import Rows
@@ -86,14 +86,11 @@ class NewRowSelector(ConformalSelector):
     def _check_assumption(
         self, X: Rows, codes: np.ndarray, known: np.ndarray, rng: np.random.Generator
     ) -> None:
-        names: Any = list(getattr(self, "feature_names_in_", [])) or None
-        if sparse.issparse(X):  # only the columns in use, as the width may be huge
-            used, positions = np.unique(np.append(X.indices, 0), return_inverse=True)
-            X = sparse.csr_matrix((X.data, positions[:-1], X.indptr), (len(codes), len(used)))
-            names = [names[at] if names else at for at in used.tolist()]
-        found = examine(X, codes, rng)
+        used = used_columns(X)
+        found = examine(narrowed(X, used), codes, rng)
         self.drift_detected_ = found.detected
         if found.detected:
+            names: Any = getattr(self, "feature_names_in_", None) if used is None else used.tolist()
             told = found.explain(known, names)
             warnings.warn(
                 f"{told} That voids the guarantee: more than {self.fdr:g} of the flags may be "

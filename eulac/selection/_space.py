@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
+from .._core.columns import narrowed
 from .._core.rows import Rows
 
 DIMENSIONS = 48
@@ -55,19 +56,12 @@ def _dense_scaling(X: np.ndarray) -> Embedding:
 
 def _sparse_scaling(X: Rows) -> Embedding:
     """Keeps only the columns in use, as the width may be huge."""
-    used = np.union1d(X.indices, [0])
-
-    def narrowed(rows: Rows) -> Rows:
-        cells = rows.tocoo()
-        column = np.minimum(np.searchsorted(used, cells.col), len(used) - 1)
-        values = cells.data.astype(float) * (used[column] == cells.col)
-        return sparse.csr_matrix((values, (cells.row, column)), (rows.shape[0], len(used)))
-
-    ranges = abs(narrowed(X)).max(axis=0).toarray().ravel()
+    used = np.unique(X.indices)
+    ranges = abs(narrowed(X, used)).max(axis=0).toarray().ravel()
     units = np.where((ranges > 0) & (not _are_alike(ranges)), ranges, ranges.max() or 1)
 
     def scaled(rows: Rows) -> Rows:
-        rows = narrowed(rows)
+        rows = narrowed(rows, used)
         rows.data = (rows.data / units[rows.indices]).clip(-FARTHEST, FARTHEST).astype(np.float32)
         return rows
 

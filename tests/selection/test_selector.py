@@ -178,3 +178,10 @@ def test_a_failed_refit_leaves_no_flags():
     with pytest.raises(ValueError, match="no unlabelled row"):
         model.fit(X, Y % 3)
     assert not hasattr(model, "selected_")
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_batch_of_one_row():
+    for row, is_new in ([0.2, 0.2], False), ([0.8, 0.8], True):
+        model = NewRowSelector(random_state=1).fit(np.vstack([X[:300], row]), Y[:301])
+        assert model.selected_[-1] == is_new
