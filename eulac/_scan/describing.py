@@ -55,7 +55,7 @@ def groups(fitted: Fitted) -> list[Group]:
         frame = pd.DataFrame(getattr(values, "toarray", lambda: values)(), columns=numeric)
         return frame.assign(**{name: texts(table, name) for name in categorical})
 
-    tables = [sample.table for sample in fitted.samples]
+    tables = [table for table, _ in fitted.tables(fitted.focus.rows)]
     words = [
         " ".join(cells)
         for table in tables

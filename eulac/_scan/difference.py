@@ -5,33 +5,17 @@ or a moved one makes a neighbourhood that is nearly all from one side.
 """
 
 import numpy as np
-from scipy import sparse, stats
+from scipy import stats
 from sklearn.neighbors import NearestNeighbors
 
-from .._core.rows import Rows
 from ..discovery import KNOWN
 from ..io.model.model import Reference
 from .fitting import Fitted
+from .sketch import sketch
 
-MOST_ROWS, MOST_COLUMNS = Reference.MOST_ROWS, Reference.MOST_COLUMNS
+MOST_ROWS = Reference.MOST_ROWS
 NEIGHBOURHOODS = np.array([12, 24, 48, 96, 192])
 CHANCE = 0.01
-
-
-def sketch(X: Rows) -> np.ndarray:
-    """Dense rows with nearly the same distances: wide rows' columns are summed in buckets.
-
-    Model files hold such rows, so the buckets are a part of their format.
-    """
-    if X.shape[1] > MOST_COLUMNS:
-        used = X.indices if sparse.issparse(X) else np.arange(X.shape[1])
-        mixed = (used.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) >> 40).astype(int)
-        signs, buckets = mixed % 2 * 2 - 1, mixed // 2 % MOST_COLUMNS
-        if sparse.issparse(X):
-            X = sparse.csr_matrix((X.data * signs, buckets, X.indptr), (X.shape[0], MOST_COLUMNS))
-        else:
-            X = X @ sparse.csr_matrix((signs, (used, buckets)), (len(used), MOST_COLUMNS))
-    return (X.toarray() if sparse.issparse(X) else X).astype(np.float32)
 
 
 def reference(fitted: Fitted) -> Reference:

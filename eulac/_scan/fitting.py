@@ -15,6 +15,7 @@ from ..discovery import KNOWN, NewClassFinder
 from ..io import Encoder, Table
 from ..io.model.model import Answers, Model
 from .gathering import Gathered
+from .islands import Focus, focus
 from .labels import MOST_CLASSES, check_augmented_label, respelt
 from .request import Request
 from .sampling import Sample, stage
@@ -31,6 +32,7 @@ class Fitted:
     X: Rows
     y: np.ndarray  # "" on unlabelled rows
     model: Model
+    focus: Focus  # the estimator's row numbers count among these rows
     answers: Answers  # on a labelled row, its own class
 
     @property
@@ -49,8 +51,12 @@ class Fitted:
         """Those rows as they were read: for each file, a table and its rows' numbers in the fit."""
         rows, starts = np.asarray(rows, int), np.cumsum([0, *map(len, self.samples)])
         parts = [rows[self.origin[rows] == at] for at in range(len(self.samples))]
+
+        def is_whole(part: np.ndarray, sample: Sample) -> bool:
+            return len(part) == len(sample) and bool(np.all(np.diff(part) > 0))
+
         return [
-            (sample.table.take(part - start), part)
+            (sample.table if is_whole(part, sample) else sample.table.take(part - start), part)
             for sample, part, start in zip(self.samples, parts, starts, strict=False)
             if len(part)
         ]
@@ -76,31 +82,37 @@ def fit(request: Request) -> Fitted:
     parts = [encoder.transform(sample.table) for sample in samples]
     X = sparse.vstack(parts, "csr") if any(map(sparse.issparse, parts)) else np.vstack(parts)
     with stage(f"Fitting on {len(y):,} rows"):
-        model = Model(estimator(request).fit(X, y), encoder, np.array([*classes, new], object))
+        estimator, seen = _estimator(request, X, y)
+        model = Model(estimator, encoder, np.array([*classes, new], object))
         codes = pd.Index(classes).get_indexer(y)
         answers, hidden = Answers(np.full(len(y), KNOWN), codes, np.zeros(len(y))), codes < 0
         for whole, part in zip(answers, model._answers(X[hidden]), strict=True):
             whole[hidden] = part
     origin = np.repeat(np.arange(len(samples)), [*map(len, samples)])
-    return Fitted(request, gathered, samples, origin, X, y, model, answers)
+    return Fitted(request, gathered, samples, origin, X, y, model, seen, answers)
 
 
-def estimator(request: Request) -> Any:
-    return {"refined": NewClassFinder, "eulac": EULAC}[request.method](
+def _estimator(request: Request, X: Rows, y: np.ndarray) -> tuple[Any, Focus]:
+    unfitted = {"refined": NewClassFinder, "eulac": EULAC}[request.method](
         prior_shift=request.prior_shift,
         unlabelled="",
         augmented_label=request.augmented_label or "augmented",
         random_state=request.seed,
         verbose=sys.stderr.isatty(),
     )
+    codes = pd.factorize(np.where(y == "", None, y))[0]
+    seen = focus(X, codes, request.seed) if request.method == "refined" else Focus.whole(codes)
+    if len(seen.rows) < len(y):
+        X, y = X[seen.rows], y[seen.rows]
+    return unfitted.fit(X, y), seen
 
 
-def fit_alone(fitted: Fitted, number: int) -> Any:
+def fit_alone(fitted: Fitted, number: int) -> tuple[Any, Focus]:
     """An estimator that saw one batch only. Its warnings say which."""
     rows = np.flatnonzero(~fitted.hidden | fitted.in_batch(number))
     name = fitted.gathered.batches[number].source.name
     with warnings.catch_warnings(record=True) as caught, stage(f"Fitting on {name}"):
-        alone = estimator(fitted.request).fit(fitted.X[rows], fitted.y[rows])
+        alone = _estimator(fitted.request, fitted.X[rows], fitted.y[rows])
     for warning in caught:
         warnings.warn(f"{name}: {warning.message}", warning.category, stacklevel=1)
     return alone

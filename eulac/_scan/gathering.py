@@ -126,8 +126,8 @@ class Gathered:
             )
         if empty:
             note(
-                f"{name}, {empty.table.origin.unit} {empty.table.lines[0]}: the label is empty. Such "
-                f"rows ({empty.total:,}) are left out; name the file as a batch too to use them."
+                f"{name}, {empty.table.origin.unit} {empty.table.lines[0]}: the label is empty. "
+                f"Such rows ({empty.total:,}) are left out, unless the file is also the batch."
             )
         return None
 

@@ -19,6 +19,7 @@ from .findings import (
     FoundGroup,
 )
 from .fitting import Fitted, fit_alone
+from .islands import Focus
 from .sampling import stage
 
 
@@ -33,13 +34,14 @@ def _drift(estimator: Any, names: list[str]) -> Drift:
     return Drift(detected, moved, vanished, bool(told["shares_changed"]), columns[:20], separating)
 
 
-def _estimate(estimator: Any, rows: int, names: list[str]) -> Estimate:
+def _estimate(
+    estimator: Any, focus: Focus, rows: int, names: list[str], counted: float | None = None
+) -> Estimate:
     drift = _drift(estimator, names)
     if not hasattr(estimator, "n_new_"):
         return Estimate(None, 1 - estimator.theta_, None, drift, rows)
-    share = float(estimator.new_share_)
     low, high = (1 - float(end) for end in estimator.theta_interval_[::-1])
-    low, high = min(low, share), max(high, share)
+    share, (low, high) = focus.weighed(estimator.labels_ != KNOWN, (low, high), counted)
     verdict = NEW_CLASSES if estimator.n_new_ or low > 0 else NOTHING_NEW
     return Estimate(verdict, share, (low, high), drift, rows)
 
@@ -64,21 +66,23 @@ def judge(fitted: Fitted, selector: Any = None) -> Findings:
     finder, names = fitted.model.estimator, describing.column_names(fitted.model.encoder)
     weights, hidden, (group, best, _) = fitted.weights, fitted.hidden, fitted.answers
     found, rows = describing.groups(fitted), round(weights[hidden].sum())
-    pooled = _estimate(finder, rows, names)
+    pooled = _estimate(finder, fitted.focus, rows, names, float(np.mean(group[hidden] != KNOWN)))
 
     def counts(codes: np.ndarray, among: np.ndarray, length: int) -> list[int]:
         return np.bincount(codes[among], weights[among], length).round().astype(int).tolist()
 
-    batches = []
+    batches, several = [], len(fitted.gathered.batches) > 1
     for number, batch in enumerate(fitted.gathered.batches):
-        alone = finder if len(fitted.gathered.batches) == 1 else fit_alone(fitted, number)
         sizes = counts(group, fitted.in_batch(number) & (group >= 0), len(found))
-        estimate = vars(_estimate(alone, batch.sample.total, names))
-        batches.append(BatchEstimate(**estimate, file=batch.source.name, group_sizes=sizes))
+        alone = (
+            _estimate(*fit_alone(fitted, number), batch.sample.total, names) if several else pooled
+        )
+        batches.append(BatchEstimate(**vars(alone), file=batch.source.name, group_sizes=sizes))
 
     groups = []
     for own, size in zip(found, counts(group, group >= 0, len(found)), strict=True):
-        examples = describing.examples(fitted, own.typical, describing.shown_columns(fitted, [own]))
+        typical = fitted.focus.rows[list(own.typical)]
+        examples = describing.examples(fitted, typical, describing.shown_columns(fitted, [own]))
         told = str(own.nearest_class), own.spread, list(own.words), list(own.columns)
         groups.append(FoundGroup(own.number, size, size / rows, *told, examples))
     known = fitted.model.classes_[:-1]

@@ -120,5 +120,5 @@ def write_to_label(fitted: Fitted, count: int, path: Path) -> int:
 def _not_yet_labelled(fitted: Fitted, count: int) -> Sequence[int]:
     """A row that came back in a file of its own is still in the batch, as its own twin."""
     twins = twin_groups(fitted.X)
-    order = fitted.model.estimator.suggest(count + int(np.sum(~fitted.hidden)))
+    order = fitted.focus.rows[fitted.model.estimator.suggest(count + int(np.sum(~fitted.hidden)))]
     return order[~np.isin(twins[order], twins[~fitted.hidden])][:count]

@@ -15,6 +15,7 @@ from ..io.model.model import Model, Reference
 from . import difference
 from .outputs import answer_columns, write_block
 from .sampling import with_progress
+from .sketch import sketch
 from .wording import percent
 
 LEAST_RISE = 0.02  # rows that were not fitted on are called new a little more often
@@ -60,7 +61,7 @@ def _sampled(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The rows with the smallest keys so far."""
     best = np.argsort(new_keys)[: difference.MOST_ROWS]
-    keys, rows = np.append(keys, new_keys[best]), difference.sketch(X[best])
+    keys, rows = np.append(keys, new_keys[best]), sketch(X[best])
     kept = np.argsort(keys)[: difference.MOST_ROWS]
     return keys[kept], (np.vstack([sample, rows]) if len(sample) else rows)[kept]
 

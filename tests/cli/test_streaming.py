@@ -4,8 +4,9 @@ import pytest
 from scipy import sparse, stats
 from scipy.spatial.distance import pdist
 
-from eulac._scan import difference
+from eulac._scan import islands
 from eulac._scan.sampling import Reservoir
+from eulac._scan.sketch import sketch
 from eulac.io import Table, limits
 from tests.cli.weeks import COLUMNS, refusal, run, trees, write
 
@@ -54,7 +55,31 @@ def test_a_batch_larger_than_the_sample(name, capsys, monkeypatch):
     assert "--sample" in refusal(capsys, f"{scan} --fdr 0.1")
 
 
+def test_a_separate_cluster_of_one_row_in_a_thousand(capsys, monkeypatch):
+    monkeypatch.setattr(islands, "OTHER_ROWS", 1000)
+    write("labelled.csv", trees(0, oak=200, ash=200, birch=200), labelled=True)
+    write("large.csv", batch := trees(5, oak=10_000, ash=10_000, birch=9970, yew=30))
+    found = run(capsys, f"scan labelled.csv large.csv {COLUMNS} -o out.csv --to-label 3")
+    assert (found["verdict"], found["groups"][0]["size"]) == ("new_classes", 30)
+    assert 0 < found["interval"][0] < 0.001 <= found["new_share"] < 0.003
+    assert [column["value"] for column in found["groups"][0]["columns"]] == pytest.approx(
+        [-9, -9], abs=0.6
+    )
+    yews = set(batch["tag"][batch["kind"] == "yew"])
+    assert set(pd.read_csv("out.csv").query("group == 0")["tag"]) == yews
+    assert pd.read_csv("to_label.csv")["tag"][0] in yews
+    assert found["groups"][0]["examples"][0]["cells"]["tag"] in yews
+
+
+@pytest.mark.parametrize("columns", [1, 2, 16])
+def test_the_tails_of_known_classes_are_no_islands(columns):
+    rng = np.random.default_rng(columns)
+    codes = np.where(np.arange(30_000) < 300, np.arange(30_000) % 3, -1)
+    for noise in rng.normal(size=(30_000, columns)), rng.standard_t(3, (30_000, columns)):
+        assert not islands.islands(noise + 5 * (np.arange(30_000) % 3)[:, None], codes, rng).any()
+
+
 def test_the_sketch_of_wide_rows_keeps_distances_whatever_their_storage():
     rows = sparse.random(20, 3000, 0.1, "csr", random_state=0)
-    assert difference.sketch(rows) == pytest.approx(difference.sketch(rows.toarray()), abs=1e-6)
-    assert pdist(difference.sketch(rows)) == pytest.approx(pdist(rows.toarray()), rel=0.15)
+    assert sketch(rows) == pytest.approx(sketch(rows.toarray()), abs=1e-6)
+    assert pdist(sketch(rows)) == pytest.approx(pdist(rows.toarray()), rel=0.15)

@@ -7,10 +7,10 @@ from sklearn.manifold import TSNE
 
 from ...discovery import KNOWN
 from .. import describing, wording
-from ..difference import sketch
 from ..findings import Findings
 from ..fitting import Fitted
 from ..sampling import stage
+from ..sketch import sketch
 
 MOST_NEW, MOST_KNOWN, MOST_LABELLED = 600, 900, 500
 

@@ -58,13 +58,10 @@ class Model:
 
     def _answers(self, X: Rows) -> Answers:
         estimator = self.estimator
-        if hasattr(estimator, "_answers"):
+        if isinstance(estimator, NewClassFinder):
             return Answers(*estimator._answers(X))
         novelty = estimator.novelty_score(X)
-        if isinstance(estimator, NewClassFinder):
-            group = estimator.predict_group(X)
-        else:
-            group = np.where(novelty > 0, SCATTERED, KNOWN)
+        group = np.where(novelty > 0, SCATTERED, KNOWN)
         return Answers(group, estimator.decision_function(X)[:, :-1].argmax(axis=1), novelty)
 
     def _named(self, answers: Answers) -> dict[str, np.ndarray]:
