@@ -19,8 +19,11 @@ from .._kernels.distances import median_squared_distance
 from .._kernels.landmarks import MOST_EXACT_ROWS, N_COMPONENTS, Landmarks, landmark_count
 from ..theta._shares import known_shares
 from . import exact, streamed
+from .detail import LEAST_SHARE, with_detail
+from .pilot import search
 
 POSITIVE_OR_AUTO = [StrOptions({"auto"}), Interval(Real, 0, None, closed="neither")]
+MOST_CLOSED_FORM_ROWS = 10_000  # up to here one Cholesky factor is quicker than landmarks
 
 
 class EULAC(KernelClassifier):
@@ -51,7 +54,9 @@ class EULAC(KernelClassifier):
     random_state : int or None
         Seeds folds, subsamples and landmarks.
     n_components : "auto", int or None
-        The number of landmarks, or None for the exact solution. "auto" is exact up to 4000 rows.
+        The number of landmarks, or None for the exact solution. "auto" is exact up to 10,000 rows,
+        or 4000 with another loss than the squared. Up to four times as many, it adds to the
+        landmarks' solution the detail that they miss on a sample.
     verbose : bool
         Show progress while streaming.
 
@@ -112,8 +117,10 @@ class EULAC(KernelClassifier):
         self.verbose = verbose
 
     def _fit(self, X: Rows, codes: np.ndarray, rng: np.random.Generator) -> None:
-        hidden_share = np.mean(codes < 0)
-        count = landmark_count(self.n_components, X, hidden_share * (1 + hidden_share))
+        auto = self.n_components == "auto"
+        most_exact = MOST_CLOSED_FORM_ROWS if self.loss == "squared" else MOST_EXACT_ROWS
+        wanted = None if auto and len(codes) <= most_exact else self.n_components
+        count = landmark_count(wanted, X, 1.2 * np.mean(codes < 0) ** 2)
         warn_of_drift(self, X, codes, self.prior_shift or isinstance(self.theta, Mapping))
         lam = None if self.lam == "auto" else float(self.lam)
         gamma = None if self.gamma == "auto" else float(self.gamma)
@@ -121,11 +128,13 @@ class EULAC(KernelClassifier):
             _warn_if_mismatched(gamma, X)
         shares = known_shares(self.theta, X, codes, self.classes_[:-1], rng, self.prior_shift)
 
-        # With the squared loss, streaming cross-validates λ on all rows at no further cost.
-        streams_lam = count is not None and self.loss == "squared"
-        if gamma is None or not streams_lam:
-            rows = subsample(codes, MOST_EXACT_ROWS if count is None else 2500, rng)
-            chosen, gamma = exact.select(X[rows], codes[rows], shares, self.loss, lam, gamma, rng)
+        share = most_exact / len(codes)
+        detailed = auto and count is not None and share > LEAST_SHARE
+        # With the squared loss, streaming can cross-validate λ on all rows.
+        streams_lam = count is not None and self.loss == "squared" and not detailed
+        if gamma is None or (lam is None and not streams_lam):
+            most = MOST_EXACT_ROWS if count is None or detailed else 2500
+            chosen, gamma = search(X, codes, shares, self.loss, lam, gamma, most, rng)
             lam = lam if streams_lam else chosen
         if count is None:
             assert lam is not None
@@ -135,6 +144,12 @@ class EULAC(KernelClassifier):
             self._function, lam = streamed.solve(
                 X, codes, shares, self.loss, lam, landmarks, rng, self.verbose
             )
+            if detailed:
+                rows = subsample(codes, most_exact, rng)
+                sample = X[rows], codes[rows], shares, self.loss, lam
+                coarse = streamed.solve(*sample, landmarks, rng, False)[0]
+                fine = exact.solve(*sample, gamma)
+                self._function = with_detail(self._function, fine, coarse, share)
         self.class_shares_, self.theta_ = shares, min(1.0, round(float(shares.sum()), 12))
         self.lam_, self.gamma_ = lam, gamma
         self.norm_ = float(np.linalg.norm(self._function.norms))

@@ -4,7 +4,7 @@ With f = Σ_i α_i k(x_i, ·) + Σ_j β_j k(u_j, ·), every loss has α = c/(2λ
 (K_uu + 4λU·I)·β = t - K_ul·α; the other losses find β in ``_dual``.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 
 import numpy as np
@@ -22,14 +22,18 @@ LEAST_SINGLE_LAM = 5e-7  # above this the ridge dwarfs the rounding of single pr
 
 
 def coefficients(
-    kernel: np.ndarray, codes: np.ndarray, shares: np.ndarray, loss: str, lam: float
+    blocks: Iterable[np.ndarray], codes: np.ndarray, shares: np.ndarray, loss: str, lam: float
 ) -> np.ndarray:
-    """α and β in the order of the rows. ``kernel`` is unlabelled rows × all rows."""
+    """α and β in the order of the rows. Stacked, the blocks are unlabelled rows × all rows."""
     hidden = codes < 0
     coef = output_weights(shares, class_counts(codes, len(shares)))[codes] / (2 * lam)
     coef[hidden] = 0
-    offset, targets = kernel @ coef, signs(len(shares))
-    gram = np.compress(hidden, kernel, axis=1)
+    gram, offsets, done = np.empty((hidden.sum(), hidden.sum())), [], 0
+    for kernel in blocks:
+        offsets.append(kernel @ coef)
+        gram[done : done + len(kernel)] = kernel.compress(hidden, axis=1)
+        done += len(kernel)
+    offset, targets = np.vstack(offsets), signs(len(shares))
     if loss == "squared":
         gram.flat[:: len(gram) + 1] += 4 * lam * len(gram)
         factor = linalg.cho_factor(gram.T, overwrite_a=True, check_finite=False)
@@ -45,10 +49,8 @@ def solve(
     X: Rows, codes: np.ndarray, shares: np.ndarray, loss: str, lam: float, gamma: float
 ) -> Expansion:
     basis, hidden = Basis(X, gamma), np.flatnonzero(codes < 0)
-    kernel = np.empty((len(hidden), len(codes)))
-    for rows in block_slices(len(hidden)):
-        kernel[rows] = basis(X[hidden[rows]])
-    return Expansion.build(X.astype(float), gamma, coefficients(kernel, codes, shares, loss, lam))
+    blocks = (basis(X[hidden[rows]]) for rows in block_slices(len(hidden), 1024))
+    return Expansion.build(X.astype(float), gamma, coefficients(blocks, codes, shares, loss, lam))
 
 
 def leave_one_out(
@@ -147,7 +149,7 @@ def _fold_risk(
     for fold in np.unique(folds):
         train = folds != fold
         coef = coefficients(
-            kernel[np.ix_(train & (codes < 0), train)], codes[train], shares, loss, lam
+            [kernel[np.ix_(train & (codes < 0), train)]], codes[train], shares, loss, lam
         )
         scores[~train] = kernel[np.ix_(~train, train)] @ coef
     return selection_risk(scores, codes, shares, loss)

@@ -11,13 +11,14 @@ import numpy as np
 from scipy import linalg, optimize, special
 
 from .._core.labels import one_hot
-from .._core.risk import class_counts, output_weights, signs
+from .._core.risk import class_counts, signs
 from .._core.rows import Rows, assign_folds, map_blocks, twin_groups
 from .._kernels.expansion import Expansion
 from .._kernels.landmarks import Landmarks, index_blocks
 from .._kernels.search import choose_lam
 
 FOLDS = 5
+MOST_JUDGED_CLASSES = 64
 HINGE_ROUNDING = 0.01  # the width over which the double hinge's corners are rounded
 
 
@@ -38,7 +39,8 @@ class Sums:
 
     def labelled_pull(self, shares: np.ndarray, counts: np.ndarray) -> np.ndarray:
         """Σ_i c_i·z(x_i), with the weights of a sample that has the given counts."""
-        return self.totals[:, :-1] @ output_weights(shares, counts[:-1])
+        known = self.totals[:, :-1] * shares / np.maximum(counts[:-1], 1)
+        return np.column_stack([known, -known.sum(axis=1)])
 
     def pull(self, shares: np.ndarray, counts: np.ndarray) -> np.ndarray:
         """The right-hand side of the normal equations."""
@@ -69,12 +71,18 @@ def _held_out_risk(whole: Sums, fold: Sums, shares: np.ndarray) -> Callable[[flo
     """λ → the fold's part of the cross-validated risk, less a constant."""
     train = whole.plus(fold, -1)
     values, vectors = linalg.eigh(train.gram / train.counts[-1], driver="evd", check_finite=False)
-    train_pull = vectors.T @ train.pull(shares, train.counts)
-    gram, pull = fold.gram, fold.pull(shares, whole.counts)
+    # The risk is a sum over the outputs, so of very many classes a sample will do.
+    every = -(-len(shares) // MOST_JUDGED_CLASSES)
+    outputs = np.append(np.arange(0, len(shares), every), len(shares))
+    stands_for = np.append(np.full(len(outputs) - 1, len(shares) / (len(outputs) - 1)), 1)
+    train_pull = vectors.T @ train.pull(shares, train.counts)[:, outputs]
+    gram, pull = fold.gram, fold.pull(shares, whole.counts)[:, outputs]
 
     def risk(lam: float) -> float:
         weights = vectors @ (train_pull / (np.maximum(values, 0) + 4 * lam)[:, None])
-        return float((weights * (gram @ weights / whole.counts[-1] / 4 - pull / 2)).sum())
+        return float(
+            (weights * (gram @ weights / whole.counts[-1] / 4 - pull / 2)).sum(0) @ stands_for
+        )
 
     return risk
 

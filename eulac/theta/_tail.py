@@ -18,6 +18,7 @@ from ._base import ThetaEstimator
 from ._ratio import best_bin_ratio, bounded_shares, tail_ratios
 
 MOST_FITTED_ROWS, MOST_SCORED_ROWS = 3000, 100_000
+MOST_SCORES = 10_000_000  # rows times classes
 
 
 @shared
@@ -39,7 +40,8 @@ def known_class_scores(X: Rows, codes: np.ndarray, seed: int) -> tuple[np.ndarra
     gamma = choose_gamma(
         lambda gamma: ((held_out(gamma) - targets) ** 2).sum(), median_squared_distance(rows), [1]
     )
-    others = np.setdiff1d(subsample(codes, MOST_SCORED_ROWS, rng), fitted)
+    scored = min(MOST_SCORED_ROWS, MOST_SCORES // targets.shape[1])
+    others = np.setdiff1d(subsample(codes, scored, rng), fitted)
     if not len(others):
         return held_out(gamma), codes[fitted]
     function = ExactRidge(rows, distances, gamma, 1.0, groups).expansion(targets)
