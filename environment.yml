@@ -7,14 +7,16 @@ dependencies:
   - cxx-compiler  # libsvm-official builds from source
   - pip
   - pip:
-      - libsvm-official==3.37.0
       - lightgbm==4.7.0
       - matplotlib==3.11.2
       - numba==0.68.1
       - numpy==2.4.6
-      - pandas==3.1.2
+      - pandas==2.3.3
+      - pyarrow==27.0.0
+      - pydantic==2.14.4
       - scikit-learn==1.9.1
       - scipy==1.17.1
       - snakemake==9.27.2
-      # - torch==2.13.0  # for NRPR and the deep experiments
+      # - torch==2.13.0  # for NRPR, the deep experiments and the next line
+      # - sentence-transformers==6.3.0  # for the intent sets
       - -e .[benchmark,test]
