@@ -49,9 +49,8 @@ class SingleTrial:
         settings: Sequence[str],
     ):
         """``names``: experiment, data set and method. ``numbers``: configuration and sample."""
-        for name, entries in zip(
-            names, (config.experiments, config.datasets, config.methods), strict=True
-        ):
+        sections = list(config.experiments), list(config.datasets), list(config.methods)
+        for name, entries in zip(names, sections, strict=True):
             if name not in entries:
                 raise ConfigError(f"{name!r} is none of {', '.join(entries)}")
         experiment, dataset, method = self._names = names

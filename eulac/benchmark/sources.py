@@ -95,8 +95,8 @@ class Sources:
             with suppress(ValueError, ImportError):
                 spec = PathFinder.find_spec(package, [str(self._root), *sys.path])
                 spec = spec or find_spec(package)  # an editable install has a finder of its own
-        found = spec and (spec.submodule_search_locations or [spec.origin])
-        return [Path(place).parent for place in found or [] if place]
+        found = [*(spec.submodule_search_locations or [spec.origin or ""])] if spec else []
+        return [Path(place).parent for place in found if place]
 
     def _find_source(self, module: str) -> tuple[Path, bytes] | None:
         for place in self._places(module.partition(".")[0]):

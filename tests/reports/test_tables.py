@@ -11,7 +11,7 @@ from scipy import stats
 from eulac.benchmark.evaluate.own import OwnMetric
 from eulac.benchmark.evaluate.statistics import critical_difference, holm, paired_test
 from eulac.benchmark.reports import latex
-from eulac.benchmark.reports.closing import print_closing
+from eulac.benchmark.reports.closing import closing_text
 from eulac.benchmark.reports.settings import ReportSettings
 from eulac.benchmark.results.trials import write_trials
 from tests.problems import ROOT
@@ -192,9 +192,8 @@ def test_a_table_prints_in_any_encoding(tmp_path, monkeypatch, encoding, cell):
     trials = trials_with({"A": LOW, "ν-SVM": HIGH})
     write_trials(trials, tmp_path / "scores.csv")
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), encoding))
-    print_closing(
-        "results/run", [(view_of(trials, reference="A"), [tmp_path / "scores.csv"])], True
-    )
+    shown = [(view_of(trials, reference="A"), [tmp_path / "scores.csv"])]
+    print(closing_text("results/run", shown, True))
     sys.stdout.seek(0)
     assert f"60.00 {cell}" in sys.stdout.read()
 

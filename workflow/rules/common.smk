@@ -38,6 +38,13 @@ if workflow.is_main_process:
     Path(NOW).write_text(str(time.time_ns()))  # Snakemake overlooks an unchanged content
 
 
+# For its limit on jobs per second, Snakemake 9 starts one more endless timer with each job, and
+# each tick weighs all waiting jobs again. After a few hundred jobs that takes a whole core.
+onstart:
+    if workflow.local_exec:
+        workflow.scheduler.job_rate_limiter = None
+
+
 wildcard_constraints:
     experiment=r"\w+",
     dataset=r"[\w-]+",

@@ -123,11 +123,11 @@ class Members:
         for task in entry, data:
             sizes |= task.sizes.model_dump(exclude_none=True)
         classes = entry if data.known is None and data.hidden is None else data
-        limits = [config, entry, data, *([config.methods[method]] if method else [])]
+        limits = entry.samples, data.samples, config.methods[method].samples if method else None
         return Protocol(
             dataset=dataset,
             seed=config.seed,
-            samples=min(each.samples for each in limits if each.samples),
+            samples=min([config.samples, *filter(None, limits)]),
             sizes=sizes,
             known=classes.known,
             hidden=classes.hidden,

@@ -196,5 +196,5 @@ class Planner(Members):
         return jobs.CollectJob(**self._result(f"{self.folder}/trials.csv", scores, run), run=run)
 
     def report(self) -> jobs.ReportJob:
-        needs = [self.collect(), *map(self.present, self.experiments())]
+        needs: list[jobs.Job] = [self.collect(), *map(self.present, self.experiments())]
         return jobs.ReportJob(**self._result(f"{self.folder}/report.html", needs))

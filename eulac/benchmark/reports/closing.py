@@ -32,7 +32,3 @@ def closing_text(folder: str | Path, shown: Shown, whole: bool) -> str:
             lines += [f"{view.name}: {note}" for note in failure_notes(trials)]
     where = f"Results are in {folder}/" + ("; start with report.html" if whole else "")
     return printable("\n".join([*lines, "", where]))
-
-
-def print_closing(folder: str | Path, shown: Shown, whole: bool) -> None:
-    print(closing_text(folder, shown, whole))

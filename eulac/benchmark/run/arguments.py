@@ -39,7 +39,7 @@ def varied_arguments(recipe: Recipe, setting: Mapping[str, Any]) -> dict[str, An
 def check(name: str, recipe: Recipe, vary: Mapping[str, list[Any]]) -> set[str]:
     """Raise for a wrong class, argument or value. Returns the varied keys that it takes."""
     grid = recipe.tune.grid if recipe.tune else {}
-    fixed = {key: value for key, value in EXAMPLES.items() if key in recipe.given}
+    fixed: dict[str, Any] = {key: EXAMPLES[key] for key in recipe.given if key in EXAMPLES}
     fixed |= {key: values[0] for key, values in grid.items()}
     trials = [{key: value} for key, values in grid.items() for value in values]
     try:

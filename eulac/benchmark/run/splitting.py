@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 def split(job: SplitJob) -> None:
     data = Dataset.load(job.cell.data)
-    shown, truth = {}, {"names": np.array(class_names(data.classes))}
+    shown: dict[str, np.ndarray] = {}
+    truth = {"names": np.array(class_names(data.classes))}
     for trial in {t.split: t for t in job.protocol.trials(batch_range(job.batch))}.values():
         visible, secret = draw(data, job.protocol, trial)
         shown |= visible.stored(trial)

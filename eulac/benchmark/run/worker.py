@@ -46,6 +46,7 @@ def _serve(connection: Connection, root: str) -> None:
                 os.dup2(file or usual, stream)
             if file:
                 os.close(file)
+            answer: tuple[Any, Exception | None]
             try:
                 answer = pkgutil.resolve_name(function)(*arguments), None
             except (ValueError, SystemExit) as error:  # says what is wrong with the user's input
@@ -54,6 +55,14 @@ def _serve(connection: Connection, root: str) -> None:
                 answer = None, RuntimeError(traceback.format_exc())
             sys.stdout.flush()
             connection.send(answer)
+
+
+def _megabytes(processes: list[psutil.Process]) -> float:
+    total = 0
+    for process in processes:
+        with suppress(psutil.Error):  # it may have ended
+            total += process.memory_info().rss
+    return total / 1e6
 
 
 class Worker:
@@ -77,14 +86,9 @@ class Worker:
             return [*parent.children(recursive=True), parent]
         return []
 
-    def _megabytes(self) -> float:
-        with suppress(psutil.Error):  # a process may end while it is being measured
-            return sum(process.memory_info().rss for process in self._family()) / 1e6
-        return 0
-
     @property
     def is_light(self) -> bool:
-        return self._process is not None and self._megabytes() < LIGHT_MEGABYTES
+        return self._process is not None and _megabytes(self._family()) < LIGHT_MEGABYTES
 
     def call(
         self,
@@ -97,13 +101,15 @@ class Worker:
         """``function`` is named as ``module:name``, so that this process need not import it."""
         if self._process is None:
             self._start()
-        deadline = time.monotonic() + seconds
+        deadline, listed, family = time.monotonic() + seconds, float("-inf"), []
         try:
             self._connection.send((function, arguments, log))
             while not self._connection.poll(0.25):
                 if time.monotonic() > deadline:
                     raise TimedOutError(f"no result within the timeout of {seconds:g} s")
-                if self._megabytes() > megabytes:
+                if time.monotonic() > listed + 3:  # listing reads every process of the machine
+                    listed, family = time.monotonic(), self._family()
+                if _megabytes(family) > megabytes:
                     raise StoppedError(f"out of memory: over memory_mb ({megabytes})")
                 if not self._process.is_alive():  # a child of its own may hold the pipe open
                     raise EOFError
