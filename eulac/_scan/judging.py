@@ -22,6 +22,8 @@ from .fitting import Fitted, fit_alone
 from .islands import Focus
 from .sampling import stage
 
+LEAST_UNGROUPED = 0.01  # any batch has a few strays, which are no class
+
 
 def _drift(estimator: Any, names: list[str]) -> Drift:
     if not (told := getattr(estimator, "drift_", None)):
@@ -42,8 +44,9 @@ def _estimate(
         return Estimate(None, 1 - estimator.theta_, None, drift, rows)
     low, high = (1 - float(end) for end in estimator.theta_interval_[::-1])
     share, (low, high) = focus.weighed(estimator.labels_ != KNOWN, (low, high), counted)
-    verdict = NEW_CLASSES if estimator.n_new_ or low > 0 else NOTHING_NEW
-    return Estimate(verdict, share, (low, high), drift, rows)
+    if estimator.n_new_ or low >= LEAST_UNGROUPED:
+        return Estimate(NEW_CLASSES, share, (low, high), drift, rows)
+    return Estimate(NOTHING_NEW, share, (0.0, high), drift, rows)
 
 
 def _together(batches: list[BatchEstimate], pooled: Estimate) -> Estimate:

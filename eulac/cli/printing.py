@@ -49,7 +49,7 @@ def scan(found: Findings) -> str:
     parts += [_group(group, several) for group in found.groups[:MOST_GROUPS]]
     if rest := found.groups[MOST_GROUPS:]:
         parts.append(f"--json and --report have {say.counted(len(rest), 'smaller group')} too.")
-    parts += [say.strays(found)] if found.scattered and found.groups else []
+    parts += [say.strays(found)] if found.scattered else []
     parts += [_batches(found)] if several else []
     return "\n\n".join([*parts, _wrapped(f"Next: {say.next_step(found)}")])
 
