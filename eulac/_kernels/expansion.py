@@ -29,8 +29,8 @@ class Expansion:
 
         def at_centres(rows: slice) -> tuple[np.ndarray, np.ndarray]:
             exponents = basis.exponents(centres[rows])
-            nearest_other = -np.where(exponents < -1e-9, exponents, -MOST_REACH).max(axis=1)
-            return exponentiate(exponents, laplace) @ coef, nearest_other
+            gaps = _gaps(exponents)
+            return exponentiate(exponents, laplace) @ coef, gaps
 
         blocks = map_blocks(at_centres, block_slices(len(coef)))
         values, gaps = map(np.concatenate, zip(*blocks, strict=True))
@@ -52,3 +52,14 @@ class Expansion:
 
         list(map_blocks(fill, block_slices(X.shape[0])))
         return values, remoteness
+
+    def held_out_remoteness(self, X: Rows) -> np.ndarray:
+        """The remoteness from the centres that do not equal the row."""
+        basis = Basis(self.centres, self.gamma)
+        gaps = map_blocks(lambda rows: _gaps(basis.exponents(X[rows])), block_slices(X.shape[0]))
+        return np.concatenate(list(gaps)) / self.reach
+
+
+def _gaps(exponents: np.ndarray) -> np.ndarray:
+    """γ·distance² to the nearest centre that does not equal the row."""
+    return -exponents.max(axis=1, where=exponents < -1e-9, initial=-MOST_REACH)

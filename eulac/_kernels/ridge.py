@@ -8,9 +8,9 @@ from scipy import linalg
 from .._core.rows import Rows, block_slices, map_blocks, twin_sums
 from .distances import exponentiate
 from .expansion import Expansion
-from .landmarks import Landmarks, index_blocks
+from .landmarks import Landmarks
 
-SKETCH = 128
+SKETCH, SKETCHED_ROWS = 256, 10
 
 
 def hold_out(
@@ -60,7 +60,7 @@ class ExactRidge:
 
 
 class LandmarkRidge:
-    """The same on Nyström features, at one pass over the rows for each new set of targets."""
+    """The same on Nyström features, at two passes over the rows for each new set of targets."""
 
     def __init__(
         self,
@@ -72,17 +72,28 @@ class LandmarkRidge:
         verbose: bool,
     ):
         self.X, self.landmarks, self.groups, self.verbose = X, landmarks, groups, verbose
-        rows, size = X.shape[0], landmarks.size
-        gram = landmarks.moments(X, np.arange(rows), "Kernel" if verbose else None)[0]
-        self._factor = linalg.cholesky(landmarks.whiten_gram(gram) + ridge * np.eye(size))
-        # With many rows a landmark, leverages are tiny and a random sketch of them is enough.
-        probes = (
-            np.eye(size) if rows < 30 * size else rng.standard_normal((size, SKETCH)) / SKETCH**0.5
-        )
+        self._rng, self._absorbed = rng, 0.0
+        self._ridge, self._gram = ridge, np.zeros((landmarks.size,) * 2)
+        gram = landmarks.moments(X, np.arange(X.shape[0]), "Kernel" if verbose else None)[0]
+        self._factorise(gram)
+
+    def absorb(self, gram: np.ndarray, sums: np.ndarray) -> None:
+        """Add rows with fixed targets, by their sums of k·kᵀ and of k·targetsᵀ."""
+        self._absorbed = self._absorbed + sums
+        self._factorise(gram)
+
+    def _factorise(self, more_gram: np.ndarray) -> None:
+        self._gram += more_gram
+        landmarks, size = self.landmarks, self.landmarks.size
+        matrix = landmarks.whiten_gram(self._gram)
+        matrix.flat[:: size + 1] += self._ridge
+        self._factor = linalg.cholesky(matrix, overwrite_a=True)
+        # With many rows a landmark, leverages are small and a random sketch of them is enough.
+        sketch = self.X.shape[0] >= SKETCHED_ROWS * size
+        probes = self._rng.standard_normal((size, SKETCH)) / SKETCH**0.5 if sketch else np.eye(size)
         probes = landmarks.coefficients(linalg.solve_triangular(self._factor, probes))
-        self._leverage = self._pass(lambda kernel: ((kernel @ probes) ** 2).sum(axis=1), "Leverage")
-        self._leverage = np.minimum(self._leverage, 1 / (1 + ridge))
-        self._last: tuple[np.ndarray, np.ndarray] | None = None  # targets, and Σ k(x, M)·target
+        leverage = self._pass(lambda kernel: ((kernel @ probes) ** 2).sum(axis=1), "Leverage")
+        self._leverage = np.minimum(leverage, 1 / (1 + self._ridge))
 
     def _pass(self, function: Callable[[np.ndarray], np.ndarray], label: str) -> np.ndarray:
         blocks = map_blocks(
@@ -93,12 +104,14 @@ class LandmarkRidge:
         return np.concatenate(list(blocks))
 
     def _weights(self, targets: np.ndarray) -> np.ndarray:
-        # Few labels change between rounds, so only their rows are visited again.
-        change, total = (targets - self._last[0], self._last[1]) if self._last else (targets, 0)
-        blocks = list(index_blocks(np.flatnonzero(change.any(axis=1))))
-        parts = map_blocks(lambda rows: self.landmarks.basis(self.X[rows]).T @ change[rows], blocks)
-        self._last = targets, sum(parts, total + np.zeros((self.landmarks.size, targets.shape[1])))
-        return linalg.cho_solve((self._factor, False), self.landmarks.whiten(self._last[1]))
+        sums = sum(
+            map_blocks(
+                lambda rows: self.landmarks.basis(self.X[rows]).T @ targets[rows],
+                block_slices(len(targets)),
+            ),
+            self._absorbed,
+        )
+        return linalg.cho_solve((self._factor, False), self.landmarks.whiten(sums))
 
     def held_out(self, targets: np.ndarray) -> np.ndarray:
         coef = self.landmarks.coefficients(self._weights(targets))

@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 from scipy import optimize
 
-from .._core.labels import one_hot
 from .._core.rows import Rows, twin_groups
 from .._kernels.distances import median_squared_distance, squared_distances
 from .._kernels.ridge import ExactRidge
-from .decision import Function
+from .choice import Views
 from .settings import DEFAULTS, Kernel, Settings
-from .views import MOST_DIMENSIONS, View, learned_view, plain_views, weighted_view
+from .views import MOST_DIMENSIONS, View, learned_view
 
 
 @dataclass
@@ -30,49 +29,36 @@ def blend(members: list[Member], targets: np.ndarray) -> tuple[np.ndarray, np.nd
     # Small classes count for more, as they do in Macro-F1. A row with no target counts once.
     sizes = np.maximum(targets.sum(axis=0), 5)
     emphasis = (targets @ sizes**-0.5)[:, None] if targets.any(axis=1).all() else 1
-    design = np.column_stack([(own * emphasis).ravel() for own in scores])
-    weights = optimize.nnls(design, (targets * emphasis).ravel())[0] + 1e-12
+    # The least-squares problem shrinks to its moments, as there are rows × classes equations.
+    design = np.stack([(own * emphasis).ravel() for own in scores])
+    values, vectors = np.linalg.eigh(design @ design.T)
+    root = np.sqrt(np.maximum(values, 1e-12 * values[-1] + 1e-300))
+    moments = design @ (targets * emphasis).ravel()
+    weights = optimize.nnls((vectors * root).T, moments @ vectors / root)[0] + 1e-12
     weights /= weights.sum()
-    return np.tensordot(weights, scores, 1), weights
+    return sum(weight * own for weight, own in zip(weights, scores, strict=True)), weights
 
 
-def functions(members: list[Member], weights: np.ndarray, targets: np.ndarray) -> list[Function]:
-    """The fitted blend, without the members that count for little."""
+def heavy(members: list[Member], targets: np.ndarray) -> list[tuple[Member, float]]:
+    """The blend without the members that count for little."""
+    weights = blend(members, targets)[1] if len(members) > 1 else np.ones(1)
     weights = np.where(weights >= DEFAULTS.least_weight, weights, 0)
-    return [
-        (member.view, member.ridge.expansion(targets * weight))
-        for member, weight in zip(members, weights / weights.sum(), strict=True)
-        if weight
-    ]
+    return [pair for pair in zip(members, weights / weights.sum(), strict=True) if pair[1]]
 
 
 class Committee:
     """Builds the members for one training set."""
 
-    def __init__(self, X: Rows, codes: np.ndarray, seed: int, settings: Settings):
+    def __init__(self, X: Rows, views: Views, settings: Settings):
         self._settings = settings
         self.X, self.groups, self._views = X, twin_groups(X), list[View]()
-        self._measure = lru_cache(2)(self._measured)
+        self._measure = lru_cache(1)(self._measured)
         self._narrow = X.shape[1] <= MOST_DIMENSIONS
-        targets = one_hot(codes, codes.max() + 1)
-
-        candidates = [
-            (v, self._member(v.reduced(X, seed), settings.wide_scout)) for v in plain_views(X)
-        ]
-        self.plain, scout = min(
-            candidates, key=lambda pair: ((pair[1].ridge.held_out(targets) - targets) ** 2).sum()
-        )
-        self.scouts = [scout, self._member(scout.view, settings.narrow_scout)]
-        self.members = [
-            self._member(scout.view, settings.wide),
-            self._member(scout.view, settings.narrow),
-        ]
-        if settings.several_views:
-            weighted = weighted_view(X, codes, self.plain, seed)
-            self.scouts.append(self._member(weighted, settings.weighted_scout))
+        self.members = [self._member(views.reduced, k) for k in (settings.wide, settings.narrow)]
+        if views.weighted is not None:
             if not self._narrow:
-                self.members.append(self._member(self.plain, settings.wide))
-            self.members.append(self._member(weighted, settings.weighted))
+                self.members.append(self._member(views.plain, settings.wide))
+            self.members.append(self._member(views.weighted, settings.weighted))
 
     def _measured(self, number: int) -> tuple[Rows, np.ndarray, float]:
         rows = self._views[number](self.X)

@@ -9,6 +9,8 @@ import numpy as np
 from .._core.rows import Rows
 from .._kernels.distances import median_squared_distance
 from .._kernels.expansion import Expansion
+from .boundary import Boundary
+from .calibration import Calibration
 from .settings import DEFAULTS
 from .views import View, Viewed
 
@@ -23,6 +25,8 @@ class Decision:
     lift: np.ndarray  # a factor for each output
     support: Function  # has no output; its centres mark where the training rows lie
     novelty_bound: float  # no row within reach of the support has a larger novelty
+    boundary: Boundary | None = None
+    calibration: Calibration | None = None
 
     @classmethod
     def build(cls, functions: list[Function], sizes: np.ndarray, view: View, rows: Rows) -> Self:
@@ -36,8 +40,16 @@ class Decision:
 
     def evaluate(self, X: Rows) -> tuple[np.ndarray, np.ndarray]:
         """Scores on EULAC's scale, and each row's remoteness, which exceeds 1 beyond the reach."""
+        remoteness = self.remoteness(X)
+        return self.scores(summed(self.functions, X), remoteness), remoteness
+
+    def remoteness(self, X: Rows) -> np.ndarray:
         view, support = self.support
-        return 2 * self.lift * summed(self.functions, X) - 1, support.evaluate(Viewed(X, view))[1]
+        return support.evaluate(Viewed(X, view))[1]
+
+    def scores(self, outputs: np.ndarray, remoteness: np.ndarray) -> np.ndarray:
+        scores = outputs * (2 * self.lift) - 1
+        return self.boundary(scores, remoteness) if self.boundary else scores
 
 
 @dataclass

@@ -153,6 +153,9 @@ class RefinedEULAC(KernelClassifier):
     def _evaluate(self, X: Rows) -> tuple[np.ndarray, np.ndarray]:
         return self._decision.evaluate(blanked(X, self._ignored))
 
+    def _probabilities(self, scores: np.ndarray) -> np.ndarray:
+        return (self._decision.calibration or super()._probabilities)(scores)
+
     @property
     def _novelty_bound(self) -> float:  # type: ignore[override]
         return self._decision.novelty_bound

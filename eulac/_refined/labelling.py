@@ -1,79 +1,116 @@
 """Labelling the unlabelled rows in the right proportion."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy import special
 
+from .._core.contract import novelty
 from .._core.labels import one_hot
-from ..theta._ratio import bounded_shares, tail_ratios
+from .mixture import Suspicion, with_share
 from .settings import DEFAULTS
+
+BEYOND = 0.3  # the gap that is imagined beyond the first and the last row, in units of the targets
+SIGNIFICANT_GAIN = 4.5  # with nothing new, the mixture gains less in 95% of fits
+OVERLAP_ALLOWANCE = 0.5
+OPINION_WEIGHT = 0.07
+OPINION_RANGE, LABEL_WORTH, SUSPECT = (-7, 15), 4.5, 10  # in log odds, from a typical known row's
+CLEARANCE = 1.85  # while a new class is not proven, a new row's least novelty over a typical one
 
 
 @dataclass
 class Labeller:
-    """Keeps the known shares (θ alone, or one per class) up to date with the scores.
+    """Holds the first opinion of each row, and the new share that follows from it.
 
-    Only the first scores are free of pseudo-labels. Later ones separate better, but a group of
-    wrongly labelled rows confirms itself, and left alone θ drifts. So later estimates are kept
-    near the first.
+    Only that opinion is free of pseudo-labels. Later scores separate better, but a group of wrongly
+    labelled rows confirms itself, and left alone the share drifts. So they choose which rows are
+    new, and move the number only as far as its error allows.
     """
 
     codes: np.ndarray
-    per_class: bool
-    shares: np.ndarray
-    errors: np.ndarray
-    limits: np.ndarray  # 2 × shares
+    log_odds: np.ndarray
+    error: float  # of the new share; 0 if that is given
+    proven: bool  # whether chance fails to explain the suspect rows
 
     @classmethod
-    def start(
-        cls, scores: np.ndarray, codes: np.ndarray, per_class: bool, given: np.ndarray | None
-    ) -> "Labeller":
-        if given is not None:
-            shares = given if per_class else given.sum(keepdims=True)
-            return cls(codes, per_class, shares, 0 * shares, np.array([shares, shares]))
-        shares, errors = tail_ratios(*_margins(scores), codes, DEFAULTS.first_quantiles, per_class)
-        limits = np.array(
-            [shares - DEFAULTS.leeway[0] * errors, shares + DEFAULTS.leeway[1] * errors]
-        )
-        return cls(codes, per_class, bounded_shares(shares), errors, limits)
+    def start(cls, codes: np.ndarray, suspicion: Suspicion, theta: float | None) -> Self:
+        if theta is None:
+            return cls(
+                codes, suspicion.log_odds, suspicion.error, suspicion.gain > SIGNIFICANT_GAIN
+            )
+        return cls(codes, with_share(suspicion.log_odds, codes < 0, 1 - theta), 0.0, theta < 1)
 
-    def update(self, scores: np.ndarray) -> None:
-        if self.errors.any():
-            found = tail_ratios(
-                *_margins(scores), self.codes, DEFAULTS.later_quantiles, self.per_class
-            )[0]
-            self.shares = bounded_shares(found.clip(*self.limits))
+    @property
+    def chances(self) -> np.ndarray:
+        """Of being new, for each unlabelled row."""
+        return special.expit(self.log_odds[self.codes < 0])
+
+    def first_targets(self, class_scores: np.ndarray, sharpness: float | None) -> np.ndarray:
+        hidden, chances = self.codes < 0, self.chances[:, None]
+        targets = one_hot(self.codes, class_scores.shape[1] + 1)
+        known = special.softmax(DEFAULTS.sharpness * class_scores[hidden], axis=1)
+        soft = np.hstack([known * (1 - chances), chances])
+        targets[hidden] = soft if sharpness else one_hot(soft.argmax(axis=1), soft.shape[1])
+        return targets
 
     def targets(self, scores: np.ndarray, sharpness: float | None = None) -> np.ndarray:
         """K + 1 targets a row: one-hot or, with a ``sharpness``, soft on unlabelled rows."""
-        hidden, classes = self.codes < 0, scores.shape[1] - 1
-        margins, best = _margins(scores[hidden])
-        group, cuts = best * self.per_class, np.zeros(len(best))
-        for number, share in enumerate(self.shares):
-            ranked = np.r_[1e3, -np.sort(-margins[group == number]), -1e3]
-            accepted = min(round(share * len(best)), len(ranked) - 2)
-            cuts[group == number] = ranked[accepted : accepted + 2].mean()
-        labels = self.codes.copy()
-        labels[hidden] = np.where(margins >= cuts, best, classes)
-        targets = one_hot(labels, classes + 1)
-        if sharpness:
-            shifted = scores[hidden]
-            shifted[:, -1] += cuts
-            targets[hidden] = special.softmax(sharpness * shifted, axis=1)
+        hidden, columns = self.codes < 0, scores.shape[1]
+        own = scores[hidden]
+        own[:, -1] += DEFAULTS.anchor * self.log_odds[hidden].clip(-8, 8)
+        own[:, -1] -= self.cut(novelty(own))
+        targets = one_hot(self.codes, columns)
+        targets[hidden] = (
+            special.softmax(sharpness * own, axis=1)
+            if sharpness
+            else one_hot(own.argmax(axis=1), columns)
+        )
         return targets
 
-    def interval(self) -> tuple[float, float]:
-        """95%, for the ratio's sampling error and that of the unlabelled rows themselves."""
-        theta = min(1.0, float(self.shares.sum()))
-        if not self.errors.any():
-            return theta, theta
-        margin = 1.96 * np.sqrt(
-            (self.errors**2).sum() + theta * (1 - theta) / (self.codes < 0).sum()
-        )
-        return float(max(0, theta - margin)), float(min(1, theta + margin))
+    def cut(self, novelties: np.ndarray) -> float:
+        """The value above which unlabelled rows are new: in a gap, near the expected number."""
+        ranked = -np.sort(-novelties)
+        ranked = np.r_[ranked[0] + BEYOND, ranked, ranked[-1] - BEYOND]
+        expected, error = self.chances.sum(), self.error * len(novelties)
+        count = round(expected)
+        if self.error and len(novelties) > 2:
+            # Single gaps are noisy, so a stretch of them is chosen first.
+            counts, half = np.arange(1, len(novelties)), int(error / 3)
+            high, low = np.maximum(counts - half, 1), np.minimum(counts + half + 1, len(novelties))
+            # In any tail the gaps widen as 1/rank, which must not pass for a true one.
+            gaps = -np.diff(ranked) * np.minimum(
+                np.arange(len(ranked) - 1), np.arange(len(ranked) - 1)[::-1]
+            )
+            total = np.r_[0, gaps.cumsum()]
+            widths = (total[low] - total[high]) / (low - high)
+            best = np.argmax(
+                np.log(widths + 1e-12) - ((counts - expected) / (error + 1.5)) ** 2 / 2
+            )
+            count = high[best] + gaps[high[best] : low[best]].argmax()
+        return float(ranked[count : count + 2].mean())
 
+    def final_cut(self, novelties: np.ndarray) -> float:
+        """The cut for the finished rule, from every row's novelty."""
+        cut, typical = self.cut(novelties[self.codes < 0]), np.median(novelties[self.codes >= 0])
+        return cut if self.proven else max(cut, float(typical) + CLEARANCE)
 
-def _margins(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The best known score less the augmented one, and the best known class."""
-    return scores[:, :-1].max(axis=1) - scores[:, -1], scores[:, :-1].argmax(axis=1)
+    def opinion(self) -> np.ndarray:
+        """The first opinion as a part of the last target, which lets a ridge carry it to any row.
+
+        It ranks the rows to which the labels, being all or nothing, give equal scores.
+        """
+        labelled = self.codes >= 0
+        odds = (self.log_odds - np.median(self.log_odds[labelled])).clip(*OPINION_RANGE)
+        # A ridge falls to 0 far from all rows, so 0 must stand for a fairly suspect row.
+        return OPINION_WEIGHT * (odds - LABEL_WORTH * labelled - SUSPECT)
+
+    def interval(self, theta: float) -> tuple[float, float]:
+        """95%, for the share's error, for the rows being a sample, and for doubtful rows."""
+        chances, labelled = self.chances, np.sum(self.codes >= 0)
+        first = 1 - chances.mean()
+        margin = 1.96 * np.sqrt(self.error**2 + first * (1 - first) / len(chances))
+        # A class that the labelled rows would meet only a few times may hide among the known ones.
+        unseen = 3 / labelled + OVERLAP_ALLOWANCE * np.mean(chances * (1 - chances))
+        low, high = min(first - np.hypot(margin, unseen), theta), max(first + margin, theta)
+        return float(max(low, 0)), float(min(high, 1) if self.proven else 1)

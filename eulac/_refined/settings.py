@@ -10,10 +10,9 @@ class Kernel(NamedTuple):
 
 
 class Settings(NamedTuple):
-    # Scouts fit before any row is pseudo-labelled. Their targets are noisy, so the ridge is large.
-    wide_scout: Kernel = Kernel(3, 1)
-    narrow_scout: Kernel = Kernel(9, 1)
-    weighted_scout: Kernel = Kernel(2.25, 1, laplace=True)
+    # Scouts choose a view before any row is pseudo-labelled. Their targets are noisy.
+    scout: Kernel = Kernel(3, 1)
+    teacher: Kernel = Kernel(2, 0.05)  # sees the labelled rows alone
     # Members fit clean targets. Two widths serve compact and diffuse classes.
     wide: Kernel = Kernel(3, 0.1)
     narrow: Kernel = Kernel(9, 0.2)
@@ -24,18 +23,14 @@ class Settings(NamedTuple):
     learns_metric: bool = True
     least_weight: float = 0.02  # a lighter member costs time in prediction and changes nothing
 
-    rounds: int = 10  # the labels have settled by then
+    rounds: int = 3  # more let wrong labels confirm themselves
     sharpness: float | None = 7.0  # of the soft labels, which keep early mistakes from setting
     small_class_power: float = 0.1  # a class of a few rows is outvoted unless lifted a little
 
-    # Cuts for θ, as quantiles of the labelled rows. Later scores separate well enough for low ones.
-    first_quantiles: tuple[float, ...] = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6)
-    later_quantiles: tuple[float, ...] = (0.01, 0.02, 0.05, 0.1, 0.2)
-    # Standard errors by which θ may fall below or rise above the first estimate.
-    leeway: tuple[float, float] = (0.5, 1.5)
+    anchor: float = 0.04  # the weight of the first opinion's log odds in choosing labels
 
     pilot_rows: int = 3000  # on which a streamed fit chooses its view; exact fits are cubic
-    streamed_rounds: int = 4  # each is a pass over all rows, and the pilot has done most
+    graph_rows: int = 20_000  # on which it finds the new classes; the graph is quadratic
 
 
 DEFAULTS = Settings()

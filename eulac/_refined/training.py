@@ -1,21 +1,25 @@
 """Self-training where the known classes are the same in both samples."""
 
-from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from scipy import sparse
 
 from .._core.contract import novelty
-from .._core.labels import one_hot
 from .._core.risk import class_counts
 from .._core.rows import Rows, subsample, twin_groups
-from .._kernels.landmarks import Landmarks
-from .._kernels.ridge import LandmarkRidge
-from .committee import Committee, Member, blend, functions
-from .decision import Decision, Fit, summed
+from ..theta._ratio import bounded, bounded_shares
+from .boundary import MOST_STRANGENESS, Boundary
+from .calibration import Calibration
+from .choice import choose_views
+from .committee import Committee, Member, blend, heavy
+from .decision import Decision, Fit
+from .evidence import gather
 from .labelling import Labeller
+from .mixture import weigh
 from .settings import Settings
-from .views import MOST_DIMENSIONS, Viewed
+from .streaming import absorb, streamed_member, with_suspects
+from .views import MOST_DIMENSIONS, View, Viewed
 
 
 def train(
@@ -28,65 +32,111 @@ def train(
     rng: np.random.Generator,
     verbose: bool = False,
 ) -> Fit:
-    """``given`` holds the classes' shares if known. With ``landmarks``, the rows are streamed."""
-    pilot = subsample(codes, len(codes) if landmarks is None else settings.pilot_rows, rng)
-    rows = X[pilot].astype(float)
-    if sparse.issparse(rows) and rows.shape[1] <= MOST_DIMENSIONS:
-        rows = rows.toarray()
-    committee = Committee(rows, codes[pilot], int(rng.integers(2**31)), settings)
-    labeller, members, targets = _self_train(committee, codes[pilot], given, per_class, settings)
-    scores, weights = blend(members, targets)
+    """``given`` holds the classes' shares if known. With ``landmarks``, the rows are streamed.
 
-    if landmarks is not None:
-        # Start from the pilot's scores, which are out of sample on every row.
-        on_pilot, scores = scores, summed(functions(members, weights, targets), X)
-        scores[pilot] = on_pilot
-        members = [_streamed(members[weights.argmax()], X, codes, landmarks, rng, verbose)]
-        labeller, weights = replace(labeller, codes=codes), np.ones(1)
-        for round_ in range(settings.streamed_rounds):
-            scores = members[0].ridge.held_out(targets) if round_ else scores
-            labeller.update(scores)
-            targets = labeller.targets(scores)
+    A streamed fit chooses its view on a pilot, finds the new classes in a larger sample, and then
+    learns from the other rows in one pass.
+    """
+    exact = landmarks is None
+    sample = subsample(codes, len(codes) if exact else settings.graph_rows, rng)
+    rows, own = X if len(sample) == len(codes) else X[sample], codes[sample]
+    pilot = subsample(own, len(own) if exact else settings.pilot_rows, rng)
+    views, groups = choose_views(_floats(rows[pilot]), own[pilot], settings, rng), twin_groups(rows)
 
-    fitted = functions(members, weights, targets)
-    decision = Decision.build(fitted, targets.sum(axis=0), committee.plain, rows)
-    counts, shares = class_counts(codes, codes.max() + 1), labeller.shares
-    scores = 2 * decision.lift * scores - 1
-    return Fit(
-        decision,
-        shares if per_class else shares * counts / counts.sum(),
-        labeller.interval(),
-        np.where(novelty(scores) > 0, -1, scores.argmax(axis=1)),
-        novelty(scores),
-    )
+    spaces = (Viewed(rows, view).whole() for view in (views.graph, views.reduced))
+    signs, class_scores = gather(*spaces, own, groups, rng)
+    suspicion = weigh(signs, own < 0, groups, class_scores.argmax(axis=1) if per_class else None)
+    labeller = Labeller.start(own, suspicion, None if given is None else given.sum())
+    targets = labeller.first_targets(class_scores, settings.sharpness)
+
+    pilot = with_suspects(pilot, labeller)
+    committee = Committee(_floats(rows[pilot]), views, settings)
+    if landmarks is None:
+        members, targets = _self_train(committee.members, committee, labeller, targets, settings)
+    else:
+        members = _with_learned(committee.members, committee, targets[pilot], settings)
+        best = members[blend(members, targets[pilot])[1].argmax()]
+        members = [streamed_member(best, rows, groups, labeller, landmarks, rng, verbose)]
+        del best
+        committee.members.clear()  # frees their matrices
+        targets = _self_train(members, None, labeller, targets, settings)[1]
+
+    chosen, sizes = heavy(members, targets), targets.sum(axis=0)
+    targets[:, -1] += labeller.opinion()
+    decide = partial(_decide, chosen, targets, sizes, labeller, views.plain, rows, pilot)
+    decision, scores = decide()
+    novelties, best_known = np.empty(len(codes)), np.empty(len(codes), int)
+    novelties[sample], best_known[sample] = novelty(scores), scores[:, :-1].argmax(axis=1)
+    if len(rest := np.setdiff1d(np.arange(len(codes)), sample, assume_unique=True)):
+        novelties[rest], best_known[rest] = absorb(members[0].ridge, decision, X, codes, rest)
+        decision = decide()[0]
+
+    answers = np.where(novelties > 0, -1, best_known)
+    shares = _shares(codes, answers, given, per_class)
+    interval = labeller.interval(min(1.0, float(shares.sum())))
+    return Fit(decision, shares, interval, answers, novelties)
+
+
+def _floats(rows: Rows) -> Rows:
+    rows = rows.astype(float)
+    return rows.toarray() if sparse.issparse(rows) and rows.shape[1] <= MOST_DIMENSIONS else rows
+
+
+def _with_learned(
+    members: list[Member], committee: Committee | None, targets: np.ndarray, settings: Settings
+) -> list[Member]:
+    if committee is None or not settings.learns_metric:
+        return members
+    return members + committee.learned_members(targets)
 
 
 def _self_train(
-    committee: Committee,
-    codes: np.ndarray,
-    given: np.ndarray | None,
-    per_class: bool,
+    members: list[Member],
+    committee: Committee | None,
+    labeller: Labeller,
+    targets: np.ndarray,
     settings: Settings,
-) -> tuple[Labeller, list[Member], np.ndarray]:
-    members, sharpness, rounds = committee.members, settings.sharpness, settings.rounds
-    scores = blend(committee.scouts, one_hot(codes, codes.max() + 2))[0]
-    labeller = Labeller.start(scores, codes, per_class, given)
-    # The first scores are small, as they are diluted by the unlabelled rows' zeros.
-    dilution = 1 + labeller.shares.sum() * np.sum(codes < 0) / np.sum(codes >= 0)
-    targets = labeller.targets(scores, sharpness and sharpness * dilution)
-    for round_ in range(1, rounds):
-        if settings.learns_metric and round_ == rounds // 2:
-            members = members + committee.learned_members(targets)
-        scores = blend(members, targets)[0]
-        labeller.update(scores)
-        targets = labeller.targets(scores, sharpness if round_ < rounds - 1 else None)
-    return labeller, members, targets
+) -> tuple[list[Member], np.ndarray]:
+    """The first round has given the targets. The last one's are hard."""
+    for round_ in range(2, settings.rounds + 1):
+        last = round_ == settings.rounds
+        if last:
+            members = _with_learned(members, committee, targets, settings)
+        targets = labeller.targets(blend(members, targets)[0], None if last else settings.sharpness)
+    return members, targets
 
 
-def _streamed(
-    member: Member, X: Rows, codes: np.ndarray, count: int, rng: np.random.Generator, verbose: bool
-) -> Member:
-    rows, exact = Viewed(X, member.view), member.ridge
-    landmarks = Landmarks(rows[subsample(codes, count, rng)], exact.gamma, exact.laplace)
-    ridge = LandmarkRidge(rows, landmarks, exact.ridge, twin_groups(X), rng, verbose)
-    return Member(member.view, ridge)
+def _decide(
+    chosen: list[tuple[Member, float]],
+    targets: np.ndarray,
+    sizes: np.ndarray,
+    labeller: Labeller,
+    plain: View,
+    rows: Rows,
+    pilot: np.ndarray,
+) -> tuple[Decision, np.ndarray]:
+    """The fitted rule, and its leave-one-out scores."""
+    functions = [(m.view, m.ridge.expansion(targets * weight)) for m, weight in chosen]
+    decision = Decision.build(functions, sizes, plain, _floats(rows[pilot]))
+    outputs = sum(m.ridge.held_out(targets * weight) for m, weight in chosen)
+    remoteness = decision.support[1].held_out_remoteness(Viewed(rows, plain))
+    boundary = decision.boundary = Boundary.around(remoteness[labeller.codes >= 0])
+    scores = decision.scores(outputs, remoteness)
+    boundary.cut = labeller.final_cut(novelty(scores))
+    scores[:, -1] -= boundary.cut
+    decision.novelty_bound += MOST_STRANGENESS + abs(boundary.cut)
+    decision.calibration = Calibration.fit(scores, labeller.codes, labeller.chances)
+    return decision, scores
+
+
+def _shares(
+    codes: np.ndarray, answers: np.ndarray, given: np.ndarray | None, per_class: bool
+) -> np.ndarray:
+    """Each known class's share of the unlabelled rows."""
+    counts = class_counts(codes, codes.max() + 1)
+    if given is not None:
+        return given if per_class else given.sum() * counts / counts.sum()
+    answers = answers[codes < 0]
+    if per_class:
+        return bounded_shares(class_counts(answers, len(counts)) / len(answers))
+    return bounded(np.mean(answers >= 0)) * counts / counts.sum()

@@ -8,11 +8,13 @@ from scipy import sparse
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.utils.extmath import randomized_svd
 
-from .._core.rows import Rows
+from .._core.labels import one_hot
+from .._core.rows import Rows, block_slices
 from .._kernels.distances import exponentiate, squared_distances
 from .._kernels.ridge import ExactRidge
 
 MOST_DIMENSIONS = 48
+MOST_OUTPUTS = 32  # further classes share outputs while a view is learned, at no visible loss
 
 
 @dataclass(frozen=True)
@@ -49,11 +51,11 @@ class View:
             rows = (np.arcsinh(rows) if self.compress else rows) * weights
         return rows if self.matrix is None else rows @ self.matrix
 
-    def reduced(self, X: Rows, seed: int) -> Self:
+    def reduced(self, X: Rows, seed: int, rank: int = MOST_DIMENSIONS) -> Self:
         """Keep the leading principal directions, which drops much noise from wide data."""
         if X.shape[1] <= MOST_DIMENSIONS:
             return self
-        rank = min(MOST_DIMENSIONS, X.shape[0])
+        rank = min(rank, *X.shape)
         directions = randomized_svd(self(X).astype(np.float32), rank, n_iter=2, random_state=seed)[
             2
         ]
@@ -73,6 +75,11 @@ class Viewed:
 
     def __getitem__(self, index: Any) -> Rows:
         return self.view(self.rows[index])
+
+    def whole(self) -> np.ndarray:
+        """All rows, for a view with few columns."""
+        blocks = (self[rows] for rows in block_slices(self.shape[0]))
+        return np.vstack([rows.toarray() if sparse.issparse(rows) else rows for rows in blocks])
 
 
 def plain_views(X: Rows) -> list[View]:
@@ -96,7 +103,8 @@ def weighted_view(X: Rows, codes: np.ndarray, plain: View, seed: int) -> View:
         fallback = np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), plain.unit)
         view = View(middle, np.where(high > low, high - low, fallback), compress=True)
     # Balanced by weight, so that the features which single out a tiny class count too.
-    balance = 1 / np.bincount(codes + 1)[codes + 1]
+    codes = np.where(codes < 0, 0, 1 + codes % MOST_OUTPUTS)
+    balance = 1 / np.bincount(codes)[codes]
     trees = 30 if view.compress else 10
     forest = RandomForestClassifier(trees, bootstrap=False, max_leaf_nodes=200, random_state=seed)
     importances = forest.fit(view(X), codes, sample_weight=balance).feature_importances_
@@ -112,6 +120,10 @@ def learned_view(view: View, ridge: ExactRidge, targets: np.ndarray) -> View:
     squared = squared_distances(ridge.X).astype(np.float32) * np.float32(ridge.gamma)
     slopes = exponentiate(-squared, laplace=True) / np.sqrt(np.where(squared > 0, squared, np.inf))
     rows, outer = ridge.X.astype(np.float32), np.zeros((ridge.X.shape[1],) * 2)
+    shared = one_hot(
+        np.arange(targets.shape[1] - 1) % MOST_OUTPUTS, min(targets.shape[1] - 1, MOST_OUTPUTS)
+    )
+    targets = np.column_stack([targets[:, :-1] @ shared, targets[:, -1]])
     for coef in ridge.coefficients(targets).T.astype(np.float32):
         gradients = slopes @ (coef[:, None] * rows) - (slopes @ coef)[:, None] * rows
         outer += gradients.T @ gradients

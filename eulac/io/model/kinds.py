@@ -5,6 +5,8 @@ A key that is added after a release must be a ``Maybe``, or the format needs a n
 
 from ..._kernels.expansion import Expansion
 from ..._refined import RefinedEULAC
+from ..._refined.boundary import Boundary
+from ..._refined.calibration import Calibration
 from ..._refined.decision import Decision
 from ..._refined.views import View
 from ..._unbiased import EULAC
@@ -72,6 +74,8 @@ DECISION = Record(
     lift=Array("C"),
     support=TupleOf(VIEW, expansion(None)),
     novelty_bound=NUMBER,
+    boundary=Maybe(Record(Boundary, usual=NUMBER, unit=NUMBER, cut=NUMBER)),
+    calibration=Maybe(Record(Calibration, class_slope=NUMBER, novelty_slope=NUMBER)),
 )
 SHARES = {"theta": NUMBER.at("theta_"), "class_shares": Array("K").at("class_shares_")}
 

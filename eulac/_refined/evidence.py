@@ -1,0 +1,106 @@
+"""The signs that a row is new, measured before any row is pseudo-labelled.
+
+Each sign treats a labelled row as if its own label were hidden. A known row's signs then have one
+distribution in both samples, and the labelled rows show what it is.
+"""
+
+import numpy as np
+
+from .._core.labels import one_hot
+from .._core.rows import block_slices, subsample
+from .._kernels.distances import Basis, median_squared_distance, squared_distances
+from .._kernels.graph import nearest, transitions
+from .._kernels.ridge import ExactRidge
+from .settings import DEFAULTS, Kernel
+
+SIGNS = "doubt", "crowding", "distance", "plain distance", "short walk", "long walk"
+FOLDS = 24  # a walk ignores the labels of its own fold, so it loses a 24th of the others
+MEETINGS = 2, 10  # labelled rows that the two walks would meet if those lay at random
+STEPS_PER_MEETING = 10  # at most, however few the labelled rows are
+MOST_TEACHERS = 3000
+JITTER = 1e-3  # of the median distance; orders the ties among equal rows at random
+
+
+def gather(
+    Z: np.ndarray,
+    plain: np.ndarray,
+    codes: np.ndarray,
+    groups: np.ndarray,
+    rng: np.random.Generator,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's ``SIGNS``, and its K scores from the labelled rows alone.
+
+    ``Z`` and ``plain`` are the rows in a learned and in an unlearned space. Twins, which share a
+    group, are one node, or a known row that is merely repeated would be a new cluster.
+    """
+    # A row stays a node beside its twin of another class, so that no class is lost.
+    label = np.full(groups.max() + 1, -1)
+    np.maximum.at(label, groups, codes)
+    pairs = np.column_stack([groups, np.where(codes < 0, label[groups], codes)])
+    pairs, first, node = np.unique(pairs, axis=0, return_index=True, return_inverse=True)
+    codes, node = pairs[:, 1], node.ravel()
+    if len(first) < 3:
+        return np.zeros((len(node), len(SIGNS))), one_hot(codes, codes.max() + 1)[node]
+
+    Z, plain = _standard(Z[first], rng), _standard(plain[first], rng)
+    labelled = codes >= 0
+    scores = _class_scores(Z, codes, np.flatnonzero(labelled), DEFAULTS.teacher, rng)
+    crowded = _class_scores(Z, codes, np.arange(len(Z)), DEFAULTS.scout, rng).max(axis=1)
+    signs = [
+        -scores.max(axis=1),
+        -crowded / max(np.median(crowded[labelled]), 0.01),
+        _log_distances(Z, labelled),
+        _log_distances(plain, labelled),
+    ]
+    return np.column_stack([*signs, *_log_survivals(Z, labelled, rng)])[node], scores[node]
+
+
+def _standard(Z: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Centred, in single precision, and with a median distance of 1."""
+    Z = ((Z - np.median(Z[:: len(Z) // 200 + 1], axis=0)) / median_squared_distance(Z) ** 0.5).clip(
+        -1e6, 1e6
+    )
+    noise = rng.standard_normal(Z.shape, np.float32) * np.float32(JITTER / Z.shape[1] ** 0.5)
+    return Z.astype(np.float32) + noise
+
+
+def _class_scores(
+    Z: np.ndarray, codes: np.ndarray, pool: np.ndarray, kernel: Kernel, rng: np.random.Generator
+) -> np.ndarray:
+    """Out-of-sample scores of a ridge that is fitted on the pool, where unlabelled rows aim at 0."""
+    teachers = pool[subsample(codes[pool], MOST_TEACHERS, rng)]
+    rows, targets = Z[teachers], one_hot(codes[teachers], codes.max() + 1)
+    width, ridge, _ = kernel
+    model = ExactRidge(rows, squared_distances(rows), width, ridge, np.arange(len(rows)))
+    basis, coef = Basis(rows, width, single=True), model.coefficients(targets)
+    scores = np.vstack(
+        [(basis(Z[block]) @ coef).astype(np.float32) for block in block_slices(len(Z))]
+    )
+    scores[teachers] = model.held_out(targets)
+    return scores
+
+
+def _log_distances(Z: np.ndarray, labelled: np.ndarray) -> np.ndarray:
+    """To the nearest other labelled row. Below a hundredth of the median, all count alike."""
+    own = np.where(labelled, labelled.cumsum() - 1, -1)
+    others = Z[labelled]
+    steps = Z - others[nearest(Z, others, 1, own)[:, 0]]
+    if len(others) == 1:  # it has no other, so it takes the others' middle value
+        steps[labelled] = np.median(np.abs(steps[~labelled]), axis=0)
+    return np.log(np.einsum("ij,ij->i", steps, steps) + 1e-4) / 2
+
+
+def _log_survivals(
+    Z: np.ndarray, labelled: np.ndarray, rng: np.random.Generator
+) -> list[np.ndarray]:
+    """The log chances that a short and a long random walk from a row meet no labelled row."""
+    steps, rows = transitions(Z).astype(np.float32), np.arange(len(Z))
+    fold = rng.permutation(len(Z)) % FOLDS
+    free = (~labelled[:, None] | (fold[:, None] == np.arange(FOLDS))).astype(np.float32)
+    pace = min(1 / labelled.mean(), STEPS_PER_MEETING)
+    survival, found = np.ones_like(free), []
+    for more in np.diff([0, *(round(meetings * pace) for meetings in MEETINGS)]):
+        for _ in range(more):
+            survival = steps @ (free * survival)
+        found.append(np.log((steps @ survival)[rows, fold] + 1e-25))
+    return found
