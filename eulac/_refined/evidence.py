@@ -67,7 +67,7 @@ def _standard(Z: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 def _class_scores(
     Z: np.ndarray, codes: np.ndarray, pool: np.ndarray, kernel: Kernel, rng: np.random.Generator
 ) -> np.ndarray:
-    """Out-of-sample scores of a ridge that is fitted on the pool, where unlabelled rows aim at 0."""
+    """Out-of-sample scores of a ridge fitted on the pool, where unlabelled rows aim at 0."""
     teachers = pool[subsample(codes[pool], MOST_TEACHERS, rng)]
     rows, targets = Z[teachers], one_hot(codes[teachers], codes.max() + 1)
     width, ridge, _ = kernel

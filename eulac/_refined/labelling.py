@@ -12,8 +12,8 @@ from .mixture import Suspicion, with_share
 from .settings import DEFAULTS
 
 BEYOND = 0.3  # the gap that is imagined beyond the first and the last row, in units of the targets
-SIGNIFICANT_GAIN = 4.5  # with nothing new, the mixture gains less in 95% of fits
-OVERLAP_ALLOWANCE = 0.5
+# While no new class is proven, at most this share is called new, times e for so much more gain.
+UNPROVEN_SHARE, UNPROVEN_GAIN = 0.008, 2.5
 OPINION_WEIGHT = 0.07
 OPINION_RANGE, LABEL_WORTH, SUSPECT = (-7, 15), 4.5, 10  # in log odds, from a typical known row's
 CLEARANCE = 1.85  # while a new class is not proven, a new row's least novelty over a typical one
@@ -30,16 +30,21 @@ class Labeller:
 
     codes: np.ndarray
     log_odds: np.ndarray
-    error: float  # of the new share; 0 if that is given
+    error: float  # of the new share; 0 if that is not to move
     proven: bool  # whether chance fails to explain the suspect rows
 
     @classmethod
     def start(cls, codes: np.ndarray, suspicion: Suspicion, theta: float | None) -> Self:
-        if theta is None:
-            return cls(
-                codes, suspicion.log_odds, suspicion.error, suspicion.gain > SIGNIFICANT_GAIN
-            )
-        return cls(codes, with_share(suspicion.log_odds, codes < 0, 1 - theta), 0.0, theta < 1)
+        hidden, log_odds = codes < 0, suspicion.log_odds
+        if theta is not None:
+            return cls(codes, with_share(log_odds, hidden, 1 - theta), 0.0, theta < 1)
+        if suspicion.significant or suspicion.apart:
+            return cls(codes, log_odds, suspicion.error, True)
+        found = special.expit(log_odds[hidden]).mean() + 1e-12
+        share = min(found, UNPROVEN_SHARE * np.exp(max(suspicion.gain, 0) / UNPROVEN_GAIN))
+        return cls(
+            codes, with_share(log_odds, hidden, share), 0.0, False
+        )
 
     @property
     def chances(self) -> np.ndarray:
@@ -104,13 +109,3 @@ class Labeller:
         odds = (self.log_odds - np.median(self.log_odds[labelled])).clip(*OPINION_RANGE)
         # A ridge falls to 0 far from all rows, so 0 must stand for a fairly suspect row.
         return OPINION_WEIGHT * (odds - LABEL_WORTH * labelled - SUSPECT)
-
-    def interval(self, theta: float) -> tuple[float, float]:
-        """95%, for the share's error, for the rows being a sample, and for doubtful rows."""
-        chances, labelled = self.chances, np.sum(self.codes >= 0)
-        first = 1 - chances.mean()
-        margin = 1.96 * np.sqrt(self.error**2 + first * (1 - first) / len(chances))
-        # A class that the labelled rows would meet only a few times may hide among the known ones.
-        unseen = 3 / labelled + OVERLAP_ALLOWANCE * np.mean(chances * (1 - chances))
-        low, high = min(first - np.hypot(margin, unseen), theta), max(first + margin, theta)
-        return float(max(low, 0)), float(min(high, 1) if self.proven else 1)

@@ -16,11 +16,16 @@ USUAL_WEIGHTS = np.array([1.15, 0.7, 0.3, 0.2, 0.35, 1.3])
 WALKS = slice(4, 6)
 SLOPE_SPREAD, WEIGHT_SPREAD = 0.2, 0.5  # priors on the logs of their common and their own factors
 CLASS_SPREAD = 1.5  # the prior on the log of a class's own factor of r
-LEAST_UNIT = 0.06  # of a sign, in case it is the same on most labelled rows
+# Each sign's least unit, lest a slight doubt among easy classes pass for a grave one.
+LEAST_UNITS = np.array([0.12, 0.12, 0.06, 0.06, 0.06, 0.06])
 # Beyond the last labelled row nothing would contradict "new", so its tail is drawn out a little.
 TAIL_ROWS, TAIL_WEIGHT, TAIL_STRETCH = 5, 0.1, 1.2
 # The labelled rows' counts say little about a handful of new rows. This prior keeps it in play.
 HANDFUL, HANDFUL_SHARE, HANDFUL_WEIGHT = 20, 0.01, 2.0
+SIGNIFICANT_GAIN = 4.5  # in log likelihood; with nothing new, 95% of fits gain less
+APART_GAIN = 1.5  # a cluster that stands apart was not picked by the counts, so it needs less
+DEPENDENCE = 1.3  # neighbours share their signs, so errors are this much larger than if not
+GAP, LEAST_CLUSTER = 3.0, 4  # this many rows, so many log odds beyond all others, stand apart
 
 
 @dataclass
@@ -28,6 +33,12 @@ class Suspicion:
     log_odds: np.ndarray  # for each row, of being new, had it been unlabelled
     error: float  # the standard error of the new share
     gain: float  # in log likelihood, over "nothing is new"
+    apart: bool  # whether the new rows stand apart from all others
+
+    @property
+    def significant(self) -> bool:
+        """Whether the labelled rows' counts rule out that nothing is new."""
+        return self.gain > SIGNIFICANT_GAIN - APART_GAIN * self.apart
 
 
 def weigh(
@@ -39,8 +50,13 @@ def weigh(
         _standardised(signs, hidden, classes), hidden, 1 / np.bincount(kinds)[kinds], classes
     )
     fit = min(map(model.fitted, model.starts()), key=lambda found: found.fun)
-    log_odds = model.log_odds(fit.x)[: len(hidden)]
-    return Suspicion(log_odds, model.share_error(fit.x), model.gain(fit.x))
+    # Beside a cluster that stands apart, a few more suspects need proof of their own.
+    apart = model.in_gap(fit.x)
+    if apart is not None and apart.fun > fit.fun + SIGNIFICANT_GAIN:
+        apart = None
+    x = fit.x if apart is None else apart.x
+    log_odds, error = model.log_odds(x)[: len(hidden)], DEPENDENCE * model.share_error(x)
+    return Suspicion(log_odds, error, model.gain(x), apart is not None)
 
 
 def with_share(log_odds: np.ndarray, hidden: np.ndarray, share: float) -> np.ndarray:
@@ -59,7 +75,7 @@ def _standardised(signs: np.ndarray, hidden: np.ndarray, classes: np.ndarray | N
             own = classes == code
             signs[own, WALKS] -= np.median(signs[own & ~hidden, WALKS], axis=0)
     unit = np.quantile(signs[~hidden], 0.95, axis=0) / special.ndtri(0.95)
-    return signs / np.maximum(unit, LEAST_UNIT)
+    return signs / np.maximum(unit, LEAST_UNITS)
 
 
 class _Model:
@@ -132,6 +148,20 @@ class _Model:
     def fitted(self, start: np.ndarray) -> optimize.OptimizeResult:
         bounds = [(None, None)] * 2 + [(-8, 8)] * (len(start) - 2)
         return optimize.minimize(self._objective, start, jac=True, bounds=bounds, tol=1e-8)
+
+    def in_gap(self, x: np.ndarray) -> optimize.OptimizeResult | None:
+        """The fit with b moved to the widest gap beyond the labelled rows, if it is wide."""
+        odds = self.log_odds(x)
+        last = odds[self.real & ~self.hidden].max()
+        ranked = np.unique(np.append(odds[self.hidden & (odds > last)], last))
+        gaps = np.diff(ranked)[: max(len(ranked) - LEAST_CLUSTER, 0)]
+        if not len(gaps) or gaps.max() < GAP:
+            return None
+        moved = x.copy()
+        moved[1] -= ranked[gaps.argmax()] + gaps.max() / 2
+        bounds = [(value, value) for value in moved]
+        bounds[0], bounds[self.first_class :] = (None, None), [(-8, 8)] * self.members.shape[1]
+        return optimize.minimize(self._objective, moved, jac=True, bounds=bounds)
 
     def gain(self, x: np.ndarray) -> float:
         """Against the best fit in which each row has only its class's r."""

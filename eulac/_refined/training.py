@@ -15,6 +15,7 @@ from .choice import choose_views
 from .committee import Committee, Member, blend, heavy
 from .decision import Decision, Fit
 from .evidence import gather
+from .interval import interval
 from .labelling import Labeller
 from .mixture import weigh
 from .settings import Settings
@@ -73,8 +74,8 @@ def train(
 
     answers = np.where(novelties > 0, -1, best_known)
     shares = _shares(codes, answers, given, per_class)
-    interval = labeller.interval(min(1.0, float(shares.sum())))
-    return Fit(decision, shares, interval, answers, novelties)
+    limits = interval(suspicion, own < 0, min(1.0, float(shares.sum())))
+    return Fit(decision, shares, limits, answers, novelties)
 
 
 def _floats(rows: Rows) -> Rows:
