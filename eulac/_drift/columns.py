@@ -80,7 +80,7 @@ def differing_columns(rows: Rows, codes: np.ndarray, answers: np.ndarray) -> np.
     if weights.sum() < 1:
         return np.empty(0, int)
     change = (others[1] - means) ** 2 + (np.sqrt(others[2]) - np.sqrt(variances)) ** 2
-    variance = weights @ (variances + others[2]) / 2
+    variance = weights @ (variances + others[2]) / (2 * weights.sum())
     # Were nothing changed, this would be about a chi-square with 1.5 degrees for each class.
     statistic = weights @ change / (variance + 0.05 * variance.mean() + 1e-300)
     degrees = 1.5 * np.sum(weights > 0.5)

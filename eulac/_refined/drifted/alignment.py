@@ -14,6 +14,16 @@ def bridged(own: np.ndarray, others: np.ndarray) -> np.ndarray:
     return own
 
 
+def anchored(own: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """The columns that often hold one value, the same in both samples, as counts and flags do.
+
+    A gain or an offset would have moved that value, so what changes there is not the instrument.
+    """
+    values = own.min(axis=0), np.median(own, axis=0), own.max(axis=0)
+    shares = [np.minimum((own == v).mean(axis=0), (others == v).mean(axis=0)) for v in values]
+    return np.max(shares, axis=0) >= settings.ANCHOR
+
+
 def aligned(
     own: np.ndarray,
     others: np.ndarray,

@@ -14,7 +14,7 @@ from ..._kernels.ridge import ExactRidge
 from ..decision import Decision, Fit
 from ..views import View
 from . import settings
-from .alignment import aligned, bridged
+from .alignment import aligned, anchored, bridged
 from .frame import Frame
 from .signs import Signs, measure
 from .verdict import interval, log_odds, with_share
@@ -66,10 +66,11 @@ def survey(rows: Rows, known: np.ndarray) -> Survey:
     frame, labels = Frame.of(rows, classes), one_hot(known, classes)
     own, others = np.split(frame.columns, [len(known)])
     own, fixed = bridged(own, others), frame.view(others)
-    trusted = np.zeros((len(others), classes))
+    still, trusted = anchored(own, others), np.zeros((len(others), classes))
     for round_ in range(settings.ROUNDS):
         if round_:
-            own = aligned(own, others, (labels, trusted), frame.view.origin, frame.view.unit)
+            moved = aligned(own, others, (labels, trusted), frame.view.origin, frame.view.unit)
+            own = np.where(still, own, moved)
         view, points = frame.whitened(
             np.vstack([frame.view(own), fixed]), np.vstack([labels, trusted])
         )
