@@ -235,11 +235,13 @@ experiments:
     show: summary
     metric: ece
     also: [coverage, share_error, new_f1, auc]
+    deviations: false
     methods: [Distance, PULSE, Refined EULAC]
 
   table_selection:
     track: rare
     show: summary
+    caption: Selecting the new rows at a false discovery rate of 0.1.
     metric: power
     also: [fdr, bound_coverage]
     datasets: *rare

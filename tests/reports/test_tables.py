@@ -170,12 +170,13 @@ def test_latex_has_no_dead_row_or_column_and_no_error_text():
 def test_latex_compiles_whatever_the_names(tmp_path):
     every = "".join([*latex.SPELLINGS, *map(chr, range(0x180)), "x²₁½ﬁ ǘ 中 Ж 🙂 e\u0301"])
     scores = {"ν-SVM ≤ 1": LOW, "A&B #1": HIGH, "[x] $\\y^~{θ": [*LOW[:3], np.nan]}
-    trials = trials_with(scores, "my_data 50%")
+    trials = trials_with(scores | {"A name of [many] *words* " * 3: LOW}, "my_data 50%")
     tables = [
         tabulated(trials, reference="A&B #1", caption=every, transpose=turn, wide=turn)[2]
         for turn in (False, True)
     ]
     assert "$\\nu$-SVM $\\leq$ 1" in tables[0]
+    assert r"\shortstack{A name of\\{[}many{]}\\{*}words{*} A" in tables[0]
     (tmp_path / "paper.tex").write_text(
         r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}"
         + "".join(tables)

@@ -1,9 +1,12 @@
 """A table as LaTeX that is pure ASCII, so that any engine and font encoding can set it."""
 
+import textwrap
 import unicodedata
 from collections.abc import Iterable
 
 from ...io.markup import Bold, Table
+
+LINE, HEADING = 90, 13  # in characters
 
 
 def _pairs(characters: str, names: str) -> dict[str, str]:
@@ -66,6 +69,15 @@ def escape(text: str) -> str:
     return f"\\textbf{{{escaped}}}" if isinstance(text, Bold) else escaped
 
 
+def _headings(header: list[str]) -> str:
+    """Long ones are broken, so that a wide table need not shrink as much."""
+    if len("  ".join(header)) <= LINE:
+        return " & ".join(map(escape, header))
+    broken = (textwrap.wrap(text, HEADING, break_long_words=False) for text in header)
+    stacks = (r"\\".join(map(escape, lines)) for lines in broken)
+    return " & ".join(f"\\shortstack{{{stack}}}" for stack in stacks)
+
+
 def latex(table: Table, label: str, stubs: int, wide: bool, comments: Iterable[str] = ()) -> str:
     def lines(rows: list[list[str]]) -> list[str]:
         return [" & ".join(map(escape, row)) + r" \\" for row in rows]
@@ -83,7 +95,7 @@ def latex(table: Table, label: str, stubs: int, wide: bool, comments: Iterable[s
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             f"\\begin{{tabular}}{{{'l' * stubs}{'c' * (len(table.header) - stubs)}}}",
             r"\toprule",
-            *lines([table.header]),
+            _headings(table.header) + r" \\",
             r"\midrule",
             *lines(table.body),
             *([r"\midrule", *lines(table.footer)] if table.footer else []),

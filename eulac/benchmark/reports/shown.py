@@ -24,9 +24,9 @@ SETTINGS = {
     "drift": ("Strength of the drift", "drift {}"),
 }
 GIVEN = {
-    "theta": ("†", "is given the true share of augmented rows, which favours it."),
-    "labels": ("‡", "is given the unlabelled rows' labels. It is neither tested nor ranked."),
-    "n_new": ("¶", "is given the true number of new classes, which favours it."),
+    "theta": ("†", "Given the true share of augmented rows, which favours it."),
+    "labels": ("‡", "Given the unlabelled rows' labels, and so neither tested nor ranked."),
+    "n_new": ("¶", "Given the true number of new classes, which favours it."),
 }
 PARTIAL, UNLIKE = "*", "§"
 

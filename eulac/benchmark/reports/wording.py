@@ -61,10 +61,9 @@ def _where(cells: pd.DataFrame, counts: bool) -> Iterator[str]:
 def cell_notes(cells: pd.DataFrame, view: View) -> list[Note]:
     """What the marks beside the methods' names and the values mean."""
     notes = [
-        Note(f"{GIVEN[kind][0]} {name} {GIVEN[kind][1]}", [heading(name, view)])
-        for name in view.methods
-        for kind in view.given.get(name, [])
-        if kind in GIVEN
+        Note(f"{mark} {meaning}", marked)
+        for kind, (mark, meaning) in GIVEN.items()
+        if (marked := [heading(m, view) for m in view.methods if kind in view.given.get(m, [])])
     ]
     tried = (cells["n"] + cells["failed"]).groupby(cells["row"]).transform("max")
     if len(partial := cells.assign(of=tried)[cells["partial"]]):
