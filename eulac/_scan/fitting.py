@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from .._core.rows import Rows
+from .._core.rows import Rows, twin_groups
 from .._unbiased import EULAC
 from ..discovery import KNOWN, NewClassFinder
 from ..io import Encoder, Table
@@ -81,6 +81,10 @@ def fit(request: Request) -> Fitted:
     encoder = _encoder(request, gathered).fit([sample.table for sample in samples])
     parts = [encoder.transform(sample.table) for sample in samples]
     X = sparse.vstack(parts, "csr") if any(map(sparse.issparse, parts)) else np.vstack(parts)
+    if gathered.returned:
+        kept = ~_take_returned_from_batches(gathered, X, y)
+        samples = [*gathered.labelled, *(batch.sample for batch in gathered.batches)]
+        X, y = X[kept], y[kept]
     with stage(f"Fitting on {len(y):,} rows"):
         estimator, seen = _estimator(request, X, y)
         model = Model(estimator, encoder, np.array([*classes, new], object))
@@ -92,6 +96,22 @@ def fit(request: Request) -> Fitted:
     return Fitted(request, gathered, samples, origin, X, y, model, seen, answers)
 
 
+def _take_returned_from_batches(gathered: Gathered, X: Rows, y: np.ndarray) -> np.ndarray:
+    """A row that came back in a file of its own is no longer unlabelled. Gives those rows of X."""
+    twins, start = twin_groups(X), len(gathered.labelled[0])
+    returned = slice(start, start + sum(map(len, gathered.returned)))
+    labels = dict(zip(twins[returned], y[returned], strict=True))
+    taken, start = np.isin(twins, list(labels)) & (y == ""), int(np.sum(y != ""))
+    for batch in gathered.batches:
+        rows = slice(start, start := start + len(batch.sample))
+        if (own := taken[rows]).all():
+            raise ValueError(f"{batch.source.name} has no unlabelled rows, given --labels.")
+        given = map(labels.__getitem__, twins[rows][own])
+        batch.returned = dict(zip(batch.sample.positions[own], given, strict=True))
+        batch.sample = batch.sample.without(own)
+    return taken
+
+
 def _estimator(request: Request, X: Rows, y: np.ndarray) -> tuple[Any, Focus]:
     unfitted = {"refined": NewClassFinder, "eulac": EULAC}[request.method](
         prior_shift=request.prior_shift,
@@ -100,7 +120,7 @@ def _estimator(request: Request, X: Rows, y: np.ndarray) -> tuple[Any, Focus]:
         random_state=request.seed,
         verbose=sys.stderr.isatty(),
     )
-    codes = pd.factorize(np.where(y == "", None, y))[0]
+    codes = pd.Index(sorted(set(y) - {""})).get_indexer(y)
     seen = focus(X, codes, request.seed) if request.method == "refined" else Focus.whole(codes)
     if len(seen.rows) < len(y):
         X, y = X[seen.rows], y[seen.rows]

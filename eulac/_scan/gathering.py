@@ -1,6 +1,6 @@
 """From the user's files to samples of labelled and unlabelled rows."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +21,15 @@ OWN_COLUMNS = ("prediction", "novelty", "best_known", "group", "flagged", "p_val
 class Batch:
     source: Source
     sample: Sample  # of its unlabelled rows
-    labels_of: LabelReader
+    reader: LabelReader
+    returned: dict[int, str] = field(default_factory=dict)  # labels of other files, by position
+
+    def labels(self, block: Table, start: int) -> np.ndarray:
+        labels = self.reader(block, start)
+        for position, label in self.returned.items():
+            if start <= position < start + len(block):
+                labels[position - start] = label
+        return labels
 
 
 class Gathered:
@@ -47,7 +55,8 @@ class Gathered:
         keyed = [labels for labels in returned if isinstance(labels, KeyedLabels)]
         is_first = [path.resolve() == request.labelled.resolve() for path in paths]
         own = self._first(source, replace(reader, keyed=keyed * any(is_first)), any(is_first))
-        self.labelled += [rows for rows in returned if isinstance(rows, Sample)]
+        self.returned = [rows for rows in returned if isinstance(rows, Sample)]
+        self.labelled += self.returned  # they come second
         self.batches = [
             own if own and first else self._batch(path, replace(reader, keyed=keyed))
             for path, first in zip(paths, is_first, strict=True)

@@ -48,7 +48,7 @@ def write_rows(fitted: Fitted, selector: Any, path: Path) -> None:
             start, audit, own = 0, Audit(), fitted.in_batch(number)
             for block in with_progress(batch.source, "Writing"):
                 answers = model._answers(model.encoder.transform(block, audit))
-                given = batch.labels_of(block, start)
+                given = batch.labels(block, start)
                 _trust(given, answers, fitted)
                 columns = answer_columns(model, block, answers, fitted.request.keep_prediction)
                 if selector:  # then no batch was sampled
@@ -118,7 +118,7 @@ def write_to_label(fitted: Fitted, count: int, path: Path) -> int:
 
 
 def _not_yet_labelled(fitted: Fitted, count: int) -> Sequence[int]:
-    """A row that came back in a file of its own is still in the batch, as its own twin."""
+    """Copies of a labelled row are not worth a second look."""
     twins = twin_groups(fitted.X)
     order = fitted.focus.rows[fitted.model.estimator.suggest(count + int(np.sum(~fitted.hidden)))]
     return order[~np.isin(twins[order], twins[~fitted.hidden])][:count]

@@ -51,6 +51,11 @@ class Sample:
     def __len__(self) -> int:
         return len(self.labels)
 
+    def without(self, rows: np.ndarray) -> "Sample":
+        """``rows`` is a mask."""
+        kept, total = ~rows, self.total - int(rows.sum())
+        return Sample(self.table.take(kept), self.labels[kept], self.positions[kept], total)
+
 
 class Reservoir:
     """Keeps the ``most`` rows with the smallest random keys, in the file's order.

@@ -40,8 +40,10 @@ def headline(found: Findings) -> str:
     if found.verdict is None:
         return f"About {percent(found.new_share)} of the rows are new"
     if found.verdict != NEW_CLASSES:
+        if is_unsure(found):
+            return "No new class found, but one cannot be ruled out"
         return (
-            "No new class found, but one cannot be ruled out" if is_unsure(found) else "Nothing new"
+            "No new class found, but known ones have moved" if found.drift.moved else "Nothing new"
         )
     where = f"in {counted(len(found.groups), 'group')}" if found.groups else "in no clear group"
     doubtful = is_unsure(found) and not (found.interval or [0])[0]

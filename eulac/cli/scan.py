@@ -12,6 +12,7 @@ from .._scan.judging import judge, select
 from .._scan.request import Request
 from .._scan.wording import listed
 from ..io.atomic import write_text
+from ..io.compression import content_ending
 from ..io.model import save
 from . import printing
 from .common import check_outputs, exit_code, finish, messages, noting, read_options
@@ -33,6 +34,8 @@ def work(options: Namespace) -> tuple[Findings, list[Path]]:
     written = [path for path in (options.rows, options.model, options.report, to_label) if path]
     if "-" in map(str, (options.model, options.report)):
         raise ValueError("a model or a report needs a file's name, not '-'.")
+    if len(options.batches) > 1 and any(content_ending(path) == ".h5ad" for path in written):
+        raise ValueError("an .h5ad output holds one batch's cells; write several to .csv.")
     inputs = [options.labelled, *options.batches, *options.labels]
     inputs += [path for path in [Path(options.label or "")] if path.is_file()]
     check_outputs(written, inputs, options.json)

@@ -26,8 +26,10 @@ def test_one_round_makes_the_group_a_known_class(capsys):
     assert asked["kind"].isna().all()
     answers = TRUTH[asked["tag"]].tolist()
     asked.assign(kind=answers).to_csv("to_label.csv", index=False)
-    assert_elm_is_known(run(capsys, f"{SCAN} --labels to_label.csv --to-label 20 -o out.csv"))
-    assert np.mean(pd.read_csv("out.csv")["prediction"] == BATCH["kind"]) > 0.94
+    found = run(capsys, f"{SCAN} --labels to_label.csv --to-label 20 -o out.csv --fdr 0.1")
+    assert_elm_is_known(found)
+    assert (found["rows"], found["labelled_rows"]) == (160 - 20, 120 + 20)
+    assert np.mean(pd.read_csv("out.csv")["prediction"] == BATCH["kind"]) > 0.97
     assert pd.read_csv("to_label.csv")["kind"].tolist() == answers  # the work is not overwritten
     assert set(pd.read_csv("to_label_2.csv")["tag"]).isdisjoint(asked["tag"])
 

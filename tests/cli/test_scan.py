@@ -150,7 +150,7 @@ def test_a_column_of_the_batch_is_never_replaced(capsys):
     ("verdict", "interval", "drift", "words"),
     [
         ("nothing_new", (0, 0.03), False, ["Nothing new", "at most 3.0%", "Nothing to do"]),
-        ("nothing_new", (0, 0.03), True, ["Nothing new", "Check your classifier"]),
+        ("nothing_new", (0, 0.03), True, ["known ones have moved", "Check your classifier"]),
         ("nothing_new", (0, 0.5), False, ["cannot be ruled out", "too few rows", "--to-label"]),
         ("new_classes", (0, 0.5), True, ["Possibly new", "cannot be told from new"]),
         ("new_classes", (0.1, 0.2), False, ["New classes", "10.0% to 20.0%", "no clear group"]),
@@ -159,7 +159,16 @@ def test_a_column_of_the_batch_is_never_replaced(capsys):
 def test_the_wording_is_no_surer_than_the_interval(verdict, interval, drift, words):
     rows = len(QUIET)
     found = Findings(
-        verdict, interval[0], interval, Drift(drift), rows, rows, rows, 0, 0, *[[]] * 3
+        verdict,
+        interval[0],
+        interval,
+        Drift(drift, ["oak"] * drift),
+        rows,
+        rows,
+        rows,
+        0,
+        0,
+        *[[]] * 3,
     )
     text = " ".join(say(found) for say in (wording.headline, wording.certainty, wording.next_step))
     assert [word for word in words if word not in text] == []
