@@ -32,7 +32,7 @@ def is_text(kind: pa.DataType) -> bool:
 
 def is_numeric(kind: pa.DataType) -> bool:
     tests = (pa.types.is_floating, pa.types.is_integer, pa.types.is_boolean, pa.types.is_decimal)
-    return any(test(kind) for test in tests) or pa.types.is_null(kind)
+    return any(test(kind) for test in tests) or pa.types.is_null(kind) or pa.types.is_duration(kind)
 
 
 def joined(columns: Sequence[pa.ChunkedArray]) -> pa.Array:

@@ -69,7 +69,8 @@ class _Tidier:
         self.needed = max(at for at, cell in enumerate(first, 1) if cell.strip())
         self.repeated = header[self.needed - 1 - self.width] if header and self.width > 1 else None
         self.empty, self.first_empty, self.trailing = 0, 0, 0
-        self.footnotes: list[tuple[int, list[str]]] = []
+        self.footnote: tuple[int, list[str]] | None = None
+        self.set_off = False  # by a blank line
 
     def __call__(self, batches: Iterator[Batch]) -> Iterator[Batch]:
         for batch in (batch for batch in batches if len(batch.lines)):
@@ -82,10 +83,9 @@ class _Tidier:
                 yield Batch.of(list(kept), list(kept.values()))
         if self.empty > self.trailing:
             note_empty_rows(self.empty - self.trailing, self.first_empty, self.file)
-        if self.footnotes:
+        if self.footnote:
             self.file.note(
-                f"{self.file.name}, line {self.footnotes[0][0]}: the text below the table is left "
-                "out."
+                f"{self.file.name}, line {self.footnote[0]}: the text below the table is left out."
             )
 
     def _is_tidy(self, rows: pa.Array) -> bool:
@@ -101,11 +101,12 @@ class _Tidier:
             if len(row) > 1 or self.width == 1:
                 self.first_empty = self.first_empty or line
                 self.empty, self.trailing = self.empty + 1, self.trailing + 1
+            self.set_off = True
             return None
         if self.repeated in row and [row[0].lstrip("\ufeff"), *row[1:]] == self.header:
             return None
-        if len(row) < self.needed and is_footnote(row, len(self.footnotes)):
-            self.footnotes.append((line, row))
+        if len(row) < self.needed and is_footnote(row, self.set_off):
+            self.footnote = self.footnote or (line, row)
             return None
         self._meet_data()
         if len(row) < self.needed or any(map(str.strip, row[self.width :])):
@@ -114,12 +115,14 @@ class _Tidier:
 
     def _meet_data(self) -> None:
         """So what seemed to end the table did not."""
-        self.trailing = 0
-        if self.footnotes:
-            raise self._misfit(*self.footnotes[0])
+        self.trailing, self.set_off = 0, False
+        if self.footnote:
+            raise self._misfit(*self.footnote)
 
     def _misfit(self, line: int, row: list[str]) -> ValueError:
-        cause = " Put cells that hold the separator in quotes." * (len(row) > self.width)
+        cause = f" It starts with {row[0][:30]!r}."
+        if len(row) > self.width:
+            cause = " Put cells that hold the separator in quotes."
         return ValueError(
             f"{self.file.name}, line {line}: {len(row)} fields, expected {self.width}.{cause}"
         )

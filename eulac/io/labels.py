@@ -33,6 +33,10 @@ def _check(
         label = merged["label"].iloc[0]
         ways = merged["spelled"][merged["label"] == label].tolist()
         note(f"In {source}, the labels {listed(ways)} are taken as one class, {label!r}.")
+    bare = sizes.index.str.replace(r"[ _-]+", " ", regex=True).str.rstrip(".")
+    if (alike := bare.duplicated()).any():
+        ways = sizes.index[bare == bare[alike][0]].tolist()
+        note(f"In {source}, the labels {listed(ways)} are different classes; is one misspelled?")
     if len(single := sizes.index[sizes == 1]):
         note(f"Only one row has the label {single[0]!r}; is it misspelled?")
 

@@ -12,13 +12,13 @@ from .numbers import numbers
 from .table import Table
 
 TOTAL = re.compile(r"((grand|sub) ?)?(totals?|totale|totaal|sum|summe|somme|gesamt|合[计計])\W*")
-ROWS_INSPECTED, COLUMNS_INSPECTED, MOST_FOOTNOTES = 50, 50, 10
+ROWS_INSPECTED, COLUMNS_INSPECTED = 50, 50
 
 
-def is_footnote(row: list[str], earlier: int) -> bool:
-    """For a row with too few cells. One that was cut short has numbers, or no run of words."""
-    worded = re.match(r"\s*[#*]|.*[^\W\d]{2}:? +\S", row[0])
-    return bool(worded) and earlier < MOST_FOOTNOTES and not any(map(is_number, row[1:2]))
+def is_footnote(row: list[str], set_off: bool) -> bool:
+    """For a row with too few cells, which may instead have been cut short."""
+    marked = re.match(r"\s*(?:[#*]|[^\W\d]+: )", row[0])
+    return bool(marked or (set_off and re.search(r"[^\W\d] ", row[0])))
 
 
 def _has_units(columns: list[list[str]]) -> bool:
@@ -27,7 +27,8 @@ def _has_units(columns: list[list[str]]) -> bool:
     if not above or any(re.match(r"\s*[-+]?[.,]?\d(?!/)", c) or is_number(c) for c in above):
         return False
     bracketed = any(re.fullmatch(r"\s*[(\[].*[)\]]\s*", column[0]) for column in columns)
-    return bracketed or not all(map(is_missing, above))
+    dashed = {column[0].strip() for column in columns} - {""} == {"-"}  # for "no unit"
+    return bracketed or dashed or not all(map(is_missing, above))
 
 
 def without_units(table: Table, file: File) -> Table:

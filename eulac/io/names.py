@@ -14,6 +14,11 @@ def fold(name: object) -> str:
     return " ".join(unicodedata.normalize("NFKC", str(name)).split()).casefold()
 
 
+def by_name(name: str) -> tuple[int, str]:
+    """A key for sorting features, so that a fit does not depend on the order of the columns."""
+    return len(folded := fold(name)), folded  # "x2" before "x10"
+
+
 def position(name: str | int, width: int) -> int | None:
     """The column that a name such as "3" or "-1" counts to, if there is one."""
     if re.fullmatch(r"-?[0-9]{1,9}", str(name)) and -width <= int(name) < width:

@@ -25,6 +25,8 @@ BY_SPACES = r"[+-]?\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d*)?"
 
 
 def _floats(values: pa.Array) -> np.ndarray:
+    if pa.types.is_duration(values.type):
+        return values.to_numpy(zero_copy_only=False) / np.timedelta64(1, "s")
     return values.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
 
 
@@ -66,7 +68,7 @@ def _decimal_commas(
         cell = text[column * len(table) + row].as_py()
         raise ValueError(
             f"{table.where(row, names[column])}: the {'comma' if ',' in cell else 'point'} in "
-            f"{cell!r} may mark decimals or thousands. Set the option 'decimal' to ',' or '.'."
+            f"{cell!r} may mark decimals or thousands. Say which with --decimal."
         )
     return commas | (~dots & (mark == ","))
 
@@ -109,7 +111,7 @@ def _parse(
         column, row = divmod(int(bad.argmax()), len(table))
         raise ValueError(
             f"{table.where(row, names[column])}: {original[bad.argmax()].as_py()[:80]!r} is not a "
-            "number. Correct it, or declare the column categorical or ignored."
+            "number. Correct it, or name the column in --categorical or --ignore."
         )
     return _floats(text) / np.where(percent, 100, 1)
 
@@ -137,7 +139,10 @@ def numbers(
         values[spelled] = parsed.reshape(len(spelled), -1)
     if np.isinf(values).any():
         column, row = np.argwhere(np.isinf(values))[0]
-        raise ValueError(f"{table.where(row, names[column])}: infinite.")
+        raise ValueError(
+            f"{table.where(row, names[column])}: the number is infinite. Empty such cells, or "
+            "leave the column out with --ignore."
+        )
     return values.T
 
 

@@ -1,19 +1,12 @@
 """Reading a file of any format, whole or in blocks."""
 
-import lzma
-import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-import pyarrow as pa
-
 from .file import File, ReadOptions
 from .formats import FORMATS
 from .table import Table
-
-DAMAGE = (EOFError, OSError, lzma.LZMAError, pa.ArrowException, zipfile.BadZipFile, zlib.error)
 
 
 @contextmanager
@@ -21,9 +14,10 @@ def naming(source: str) -> Iterator[None]:
     """Whatever a library makes of a bad file becomes a ValueError that names it."""
     try:
         yield
-    except (*DAMAGE, ValueError) as error:
+    except Exception as error:
         named = type(error) is ValueError and source in str(error)
-        if named or getattr(error, "filename", None) or isinstance(error, MemoryError):
+        named |= isinstance(error, OSError) and bool(error.filename)
+        if named or isinstance(error, MemoryError | Warning):
             raise
         raise ValueError(f"{source} cannot be read; is it damaged? ({error})") from None
 

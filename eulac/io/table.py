@@ -131,8 +131,28 @@ class Table:
         return self.cells.column_names
 
     @cached_property
+    def _inner(self) -> dict[str, dict[str, pa.ChunkedArray]]:
+        """For each column of nested objects, their fields by names such as "request.path"."""
+        kinds = enumerate(self.cells.schema.types)
+        inner = {}
+        for at in (at for at, kind in kinds if pa.types.is_struct(kind)):
+            flat = self.cells.select([at])
+            while any(map(pa.types.is_struct, flat.schema.types)):
+                flat = flat.flatten()
+            inner[self.columns[at]] = dict(zip(flat.column_names, flat.columns, strict=True))
+        return inner
+
+    @cached_property
+    def _fields(self) -> dict[str, pa.ChunkedArray]:
+        return {name: array for fields in self._inner.values() for name, array in fields.items()}
+
+    @cached_property
     def _names(self) -> Names:
-        return Names(self.columns, self.source)
+        return Names([*self.columns, *self._fields], self.source)
+
+    def leaves(self, column: str) -> list[str]:
+        """The column itself, or the fields of its objects."""
+        return list(self._inner.get(column, [column]))
 
     def has(self, name: str) -> bool:
         return bool(self._names.matches(name))
@@ -154,10 +174,11 @@ class Table:
 
     def find(self, name: str | int) -> str:
         """The table's own spelling of a column's name."""
-        return self.columns[self.index(name)]
+        return self._names.names[self.index(name)]
 
     def array(self, name: str | int) -> pa.ChunkedArray:
-        return self.cells.column(self.index(name))
+        at = self.index(name)
+        return self.cells.column(at) if at < len(self.columns) else self._fields[self.find(name)]
 
     def column(self, name: str | int) -> pd.Series:
         return _exact_series(self.array(name)).set_axis(self.lines).rename(self.find(name))
@@ -184,7 +205,9 @@ class Table:
         return replace(self, cells=cells, lines=self.lines[rows], vectors=vectors)
 
     def drop(self, name: str) -> Self:
-        return replace(self, cells=self.cells.remove_column(self.index(name)))
+        """A field stays in its objects."""
+        at = self.index(name)
+        return replace(self, cells=self.cells.remove_column(at)) if at < len(self.columns) else self
 
     def blocks(self) -> Iterator[Self]:
         dense = [v.values for v in self.vectors.values() if not sparse.issparse(v.values)]

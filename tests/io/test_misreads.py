@@ -173,6 +173,7 @@ def test_a_row_of_empty_cells_is_pointed_out(model, ending):
         ),
         (lambda text: text.replace("\n", "\ncm,kg\n", 1), "line 2 seems to hold units"),
         (lambda text: text.replace("\n", "\n[-],(m/s)\n", 1), "line 2 seems to hold units"),
+        (lambda text: text.replace("\n", "\n-,-\n", 1), "line 2 seems to hold units"),
         (lambda text: text + "\nSource: the 2024 survey\n", "line 163: the text below the table"),
     ],
 )
@@ -209,3 +210,18 @@ def test_categories_that_differ_in_case():
     with_column("allele", ["G", "g"], ["G", "g"])
     assert "'G', 'g' are different values" in fit("--keep-case").said
     assert "'G', 'g' are one value" in fit().said
+
+
+def test_a_class_that_the_batch_lacks_is_called_by_its_name():
+    save(BATCH[TRUTH != "birch"], "batch.csv")
+    assert "class 'birch'" in fit().said
+
+
+def test_labels_that_differ_in_a_mark_are_pointed_out():
+    edit("labelled.csv", lambda text: text.replace("ash", "ash.", 5))
+    assert "'ash.', 'ash' are different classes" in fit().said
+
+
+def test_a_row_with_no_number_is_pointed_out(model):
+    edit("batch.csv", lambda text: text + "NA,NA\n")
+    assert "1 row(s) with no number" in predict().said

@@ -3,6 +3,7 @@
 import bz2
 import csv
 import gzip
+import json
 import lzma
 import zipfile
 from pathlib import Path
@@ -12,7 +13,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from .weekly import BATCH, FORTY, LABELLED, LABELS, fit, is_right, predict, refusal, save
+from .weekly import BATCH, FORTY, LABELLED, LABELS, fit, is_right, predict, refusal, run, save
 
 
 def as_r_does(frame, name):
@@ -52,6 +53,8 @@ WAYS = {
     "write.csv": lambda f, name: save(f, name, index=True, quoting=csv.QUOTE_NONNUMERIC),
     "Unicode text": lambda f, name: save(f, name, sep="\t", encoding="utf-16"),
     "decimal commas": lambda f, name: save(f, name, sep=";", decimal=",", lineterminator="\r\n"),
+    "another order": lambda f, name: save(f.iloc[:, ::-1].rename(columns=str.upper), name),
+    "names of rows": lambda f, name: save(f.assign(tag=f"{name}-" + f.index.astype(str)), name),
     "old Mac": lambda f, name: save(f, name, lineterminator="\r"),
     "gzip": packed(gzip),
     "bzip2": packed(bz2),
@@ -176,3 +179,34 @@ def test_a_text_column_that_is_empty_blames_its_own_file():
     assert "'remark' is left out: labelled.csv has no value there" in result.said
     words = ("fit", "labelled.csv", "batch.csv", "--label", "kind", "--text", "remark", "-o", "m")
     assert "labelled.csv has no text" in refusal(*words)
+
+
+def test_nested_objects_give_their_fields_and_come_out_whole():
+    def nested(frame, name):
+        place = [{"a": a, "more": {"b": b}} for a, b in zip(frame["a"], frame["b"], strict=True)]
+        frame = frame.drop(columns=["a", "b"]).assign(at=place, meta=[{"file": name}] * len(frame))
+        frame.to_json(name, orient="records", lines=True)
+        return place
+
+    nested(LABELLED, "first")
+    place = nested(BATCH, "second")
+    assert not fit("first", "second", "--ignore", "meta").warnings
+    assert predict(save(BATCH.set_axis(["at.a", "at.more.b"], axis=1), "flat.csv")).right
+    run("predict", "model", "second", "-o", "out.jsonl")
+    assert [json.loads(line)["at"] for line in Path("out.jsonl").read_text().splitlines()] == place
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a,b\n1,2\n3,4\n5", "line 4: 1 fields, expected 2"),
+        ("a,b\n1,2\n# a remark\n3,4\n5,6\n", "line 3: 1 fields, expected 2"),
+        ("a,b\n1,2\n3,4\n5,6,7\n", "line 4: 3 fields, expected 2"),
+        ('// today\n{"a": 1, "b": 2}\n', "line 1: not JSON"),
+        ('{"a": {"0": 1}, "b": {"0": 2}}', "is one JSON object"),
+        ("1 1:1 2:2\n\n1 2:1 1:2\n", "line 3 is not in LIBSVM format"),
+    ],
+)
+def test_a_refusal_names_the_line_and_the_cause(model, text, cause):
+    Path("bad").write_text(text)
+    assert cause in refusal("predict", "model", "bad", "-o", "out.csv")

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from ..names import by_name
 from ..notes import listed, note
 from ..table import MATRIX, Table
 from .categories import learn_categories
-from .kinds import Kind, column_kinds
+from .kinds import Kind, column_kinds, names_rows
 from .numeric import learn_numbers
 from .part import WIDE, Reading, available, matrix_names
 from .plain import PlainNumbers, learn_all_categories
@@ -42,6 +43,19 @@ def _shared(tables: Sequence[Table], names: list[str], needed: set[str]) -> list
     return kept
 
 
+def _unused(table: Table, kinds: dict[str, Kind]) -> set[str]:
+    """Dates and IDs, which would only tell one file from another."""
+    dates = [name for name, kind in kinds.items() if kind is Kind.DATE]
+    if dates:
+        note(f"Column {listed(dates)} is left out: it holds dates. --categorical keeps it.")
+    ids = [
+        name for name, kind in kinds.items() if kind is Kind.CATEGORY and names_rows(table, name)
+    ]
+    if ids:
+        note(f"Column {listed(ids)} is left out: it names each row. --text keeps it.")
+    return {*dates, *ids}
+
+
 def _matrix_part(tables: Sequence[Table], left_out: set[str], reading: Reading) -> AnyPart:
     if genes := tables[0].vectors[MATRIX].names:
         names = [name for name in dict.fromkeys(genes) if name not in left_out]
@@ -66,18 +80,17 @@ def learn(encoder: "Encoder", tables: Sequence[Table], reading: Reading) -> Stat
 
     # Beside a matrix, the columns describe the rows, and only declared ones are features.
     declared = {*categorical, *text}
-    names = [n for n in first.columns if n not in left_out and (n in declared or not first.vectors)]
+    names = [leaf for n in first.columns if n not in left_out for leaf in first.leaves(n)]
+    names = [n for n in names if n not in left_out and (n in declared or not first.vectors)]
     kinds = column_kinds(first, [name for name in names if name not in declared])
-    dates = {name: None for name, kind in kinds.items() if kind is Kind.DATE and encoder.scale}
-    if dates:
-        note(f"Column {listed(list(dates))} is left out: it holds dates. --categorical keeps it.")
-    kept = _shared(tables, [name for name in names if name not in dates], declared)
+    unused = _unused(first, kinds) if encoder.scale else set()
+    kept = _shared(tables, [name for name in names if name not in unused], declared)
 
     parts: list[AnyPart | None] = []
     if numeric := [name for name in kept if kinds.get(name) is Kind.NUMBER]:
         plain = PlainNumbers(names=numeric)
         parts.append(learn_numbers(tables, numeric, reading) if encoder.scale else plain)
-    for name in kept:
+    for name in sorted(kept, key=by_name) if encoder.scale else kept:
         if name in text:
             parts.append(learn_text(tables, name, encoder.embedder))
         elif kinds.get(name) is Kind.VECTOR:

@@ -6,7 +6,7 @@ from enum import Enum, auto
 import numpy as np
 import pyarrow as pa
 
-from ..cells import NUMBER, is_numeric, is_text, joined, matches, present
+from ..cells import NUMBER, is_numeric, is_text, joined, matches, present, spellings
 from ..table import Table, is_vector_type
 
 SAMPLED_ROWS, SAMPLED_CELLS = 200, 400_000
@@ -17,6 +17,8 @@ DAYS = (
     rf"\d\d?[- ]{MONTH}[- ,]+\d{{2,4}}|{MONTH} \d\d?,? \d{{4}}",
 )
 DATE = rf"(?:{'|'.join(DAYS)})(?:[T, ]+\d\d?:\d\d.{{0,24}})?"
+OCTET = r"(?:25[0-5]|2[0-4]\d|1?\d?\d)"
+DOTTED = rf"{OCTET}(?:\.{OCTET}){{3}}|\d+(?:\.\d+)*\.\d\d?(?:\.\d+)+"  # addresses and versions
 VECTOR = r"\[\s*[-+.\deE]+(?:[,\s]+[-+.\deE]+)+\s*\]"
 
 
@@ -27,19 +29,22 @@ class Kind(Enum):
     CATEGORY = auto()
 
 
+PATTERNS = {Kind.NUMBER: NUMBER, Kind.CATEGORY: DOTTED, Kind.DATE: DATE, Kind.VECTOR: VECTOR}
+
+
 def _by_type(kind: pa.DataType) -> Kind:
     if is_vector_type(kind):
         return Kind.VECTOR
-    if pa.types.is_temporal(kind):
-        return Kind.DATE
-    return Kind.NUMBER if is_numeric(kind) else Kind.CATEGORY
+    if is_numeric(kind):
+        return Kind.NUMBER
+    return Kind.DATE if pa.types.is_temporal(kind) else Kind.CATEGORY
 
 
 def _by_text(text: pa.Array, columns: int) -> list[Kind | None]:
-    """What most of the filled cells are, or None if there are none."""
+    """The last pattern that most of the filled cells have, or None if there are none."""
     filled = text.is_valid().to_numpy(zero_copy_only=False).reshape(columns, -1).sum(axis=1)
     kinds = np.where(filled > 0, np.array(Kind.CATEGORY), np.array(None))
-    for kind, pattern in (Kind.NUMBER, NUMBER), (Kind.DATE, DATE), (Kind.VECTOR, VECTOR):
+    for kind, pattern in PATTERNS.items():
         kinds[2 * matches(text, pattern).reshape(columns, -1).sum(axis=1) > filled] = kind
     return kinds.tolist()
 
@@ -57,3 +62,11 @@ def column_kinds(table: Table, names: Sequence[str]) -> dict[str, Kind]:
                 kind or _by_text(present(joined([table.array(name)])), 1)[0] or Kind.NUMBER
             )
     return kinds
+
+
+def names_rows(table: Table, name: str) -> bool:
+    """Whether nearly every row has a code of its own, such as a barcode, which is no sentence."""
+    distinct = spellings(table, name)[1]
+    if len(distinct) <= max(20, 0.9 * len(table)):
+        return False
+    return distinct[:SAMPLED_ROWS].map(lambda text: text.isascii() and " " not in text).all()

@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field, model_validator
 from scipy import sparse
 
+from ..names import by_name
 from ..notes import listed, note
 from ..table import Table
 from .audit import Audit, Suspicion
@@ -30,6 +31,7 @@ EMPTY = Suspicion(
     "can hide new rows.",
     above=0.2,
 )
+BLANK = Suspicion("{source} has {rows} row(s) with no number in any column; they get the medians.")
 CHANGED = Suspicion(
     "Column {column} has changed in {share} of the rows; in all the fitted ones it was {detail}."
 )
@@ -61,19 +63,27 @@ class Numbers(Part):
     def _limits(self) -> np.ndarray:
         return np.array([self.lows, self.highs])
 
+    @cached_property
+    def _order(self) -> list[int]:
+        """The features'. The first model format kept the file's."""
+        places = range(len(self.names))
+        return sorted(places, key=lambda at: by_name(self.names[at])) if self.guarded else [*places]
+
     def columns(self) -> list[str]:
         return self.names
 
     def features(self) -> list[tuple[str, str]]:
-        return [(name, name) for name in self.names]
+        return [(self.names[at], self.names[at]) for at in self._order]
 
     def transform(self, table: Table, reading: Reading) -> np.ndarray:
         values, (low, high) = _floats(table, self.names, reading), self._limits
-        constant = high - low < 10 * np.finfo(float).eps
+        size = np.abs(self._limits).max(axis=0).clip(1e-200) if self.guarded else 1
+        constant = high - low < 10 * np.finfo(float).eps * size
         self._inspect(values, constant, reading.audit)
         if (gaps := np.isnan(values)).any():
             for at in np.flatnonzero(counts := gaps.sum(axis=0)):
                 reading.audit.count(EMPTY, self.names[at], counts[at], usual=self.gaps[at])
+            reading.audit.count(BLANK, "", gaps.all(axis=1).sum() * (len(self.names) > 1))
             np.copyto(values, self.medians, where=gaps)
         scale = 1 / np.where(constant, 1, high - low)
         if self.guarded:
@@ -82,7 +92,7 @@ class Numbers(Part):
         values -= low * scale
         if self.clipped:
             values[:, self.clipped] = values[:, self.clipped].clip(*CLIPPED)
-        return np.ascontiguousarray(values)
+        return np.ascontiguousarray(values[:, self._order])
 
     def _inspect(self, values: np.ndarray, constant: np.ndarray, audit: Audit) -> None:
         low, high = self._limits

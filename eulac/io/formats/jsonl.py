@@ -15,12 +15,13 @@ from ..cells import TEXT
 from ..compression import content_ending
 from ..file import File, split_lines
 from ..limits import MOST_JSON_CHARACTERS, block_rows, check_width
-from ..table import Table
+from ..table import Table, is_vector_type
 from .base import Format, Write
 
-START = re.compile(r'\s*(\[\s*)?\{\s*"')
+START = re.compile(r'\s*(?:(?://|#|```).*\n\s*)?(\[\s*)?\{\s*"')  # a comment is refused as JSON
 CHUNK_CHARACTERS = 8_000_000
 MOST_EMPTY_CELLS = 10_000_000
+SHAPE = "The file must have an object for each row: one on each line, or all in one array."
 MIXED = (pa.ArrowException, OverflowError, TypeError)  # what Arrow makes of a mixture of types
 
 
@@ -33,8 +34,7 @@ def _parse(text: str, line: int, source: str) -> Any:
         return json.loads(text)
     except json.JSONDecodeError as error:
         raise ValueError(
-            f"{source}, line {line + error.lineno - 1}: not JSON ({error.msg}). The file must have "
-            "one object on each line, or be one array of objects."
+            f"{source}, line {line + error.lineno - 1}: not JSON ({error.msg}). {SHAPE}"
         ) from None
     except RecursionError:
         raise ValueError(f"{source}, line {line}: the JSON is nested too deeply.") from None
@@ -85,6 +85,8 @@ def _schema(file: File) -> dict[str, pa.DataType]:
         _check_size(len(kinds.keys() | columns.keys()), rows, cells, file.name)
         for name, values in columns.items():
             kinds[name] = _common(kinds.get(name, pa.null()), values)
+    if rows == 1 and all(pa.types.is_nested(k) and not is_vector_type(k) for k in kinds.values()):
+        raise ValueError(f"{file.name} is one JSON object. {SHAPE}")
     return kinds
 
 

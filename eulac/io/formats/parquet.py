@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from ..cells import TEXT
 from ..file import File
 from ..limits import block_rows, check_width
 from ..notes import listed
@@ -71,6 +72,7 @@ def _read(file: File) -> Iterator[Table]:
     schemas += [pa.Table.from_pylist([keys]).schema for keys in parts.values()]
     schema = pa.unify_schemas(schemas, promote_options="permissive")
     kinds = {f.name: f.type for f in schema if not f.name.startswith("__index_level_")}
+    kinds |= {name: TEXT for name in kinds if kinds[name] == pa.string_view()}  # has few kernels
     kinds = {name: kinds[name] for name in [*map(str, index), *kinds] if name in kinds}
     check_width(len(kinds), file.name)
     done = 0

@@ -1,4 +1,4 @@
-"""Reading data sets."""
+"""Reading the suite's data sets."""
 
 import bz2
 import gzip
@@ -18,11 +18,6 @@ from eulac.benchmark.paths import DOWNLOADS
 from tests.problems import ROOT
 
 CONTENT = b"1,2,a\n3,4,b\n"
-
-
-@pytest.fixture(autouse=True)
-def scratch(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 def zipped(**members):
