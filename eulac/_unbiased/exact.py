@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, special
 
 from .._core.labels import one_hot
 from .._core.risk import class_counts, output_weights, selection_risk, signs
@@ -95,14 +95,18 @@ def select(
     lam: float | None,
     gamma: float | None,
     rng: np.random.Generator,
+    hedge: bool = False,
 ) -> tuple[float, float]:
-    """Cross-validate the unbiased risk to fill in whichever of λ and γ is None."""
+    """Cross-validate the unbiased risk to fill in whichever of λ and γ is None.
+
+    With ``hedge``, widths whose risks differ by no more than noise are averaged.
+    """
     if lam is not None and gamma is not None:
         return lam, gamma
     distances, groups = squared_distances(X), twin_groups(X)
+    tried: dict[float, tuple[float, float]] = {}  # each width's least risk, and its λ
 
-    @cache
-    def best_at(width: float) -> tuple[float, float]:
+    def least_risk(width: float) -> float:
         @cache
         def held_out(dtype: type) -> Callable[[float], np.ndarray]:
             return leave_one_out(gaussian(distances, width).astype(dtype), codes, shares, groups)
@@ -113,10 +117,17 @@ def select(
             return selection_risk(scores, codes, shares, "squared")
 
         best = lam or choose_lam(risk)
-        return risk(best), best
+        tried[width] = risk(best), best
+        return risk(best)
 
-    near_gamma = gamma or choose_gamma(lambda width: best_at(width)[0], median_squared_distance(X))
-    near_lam = best_at(near_gamma)[1]
+    if gamma:
+        least_risk(gamma)
+    near_gamma = gamma or choose_gamma(least_risk, median_squared_distance(X))
+    near_lam = tried[near_gamma][1]
+    if hedge and not gamma:
+        risks, lams = np.array(list(tried.values())).T
+        weights = special.softmax(-risks * 2 * np.sqrt(len(codes)))  # in an error rate's noise
+        near_gamma, near_lam = np.exp(np.log([list(tried), lams]) @ weights).tolist()
     folds = assign_folds(groups, codes, FOLDS, rng)
     if loss == "squared" or len(np.unique(folds[codes < 0])) < 2:
         return near_lam, near_gamma

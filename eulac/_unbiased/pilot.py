@@ -6,6 +6,7 @@ import numpy as np
 
 from .._core.rows import Rows, block_slices, subsample
 from .._kernels.distances import squared_distances
+from .._kernels.landmarks import MOST_EXACT_ROWS
 from . import exact
 
 LEAST_CLASS_ROWS = 5  # with fewer, leaving one out says little about the whole class
@@ -33,8 +34,9 @@ def search(
     rows, local_codes, local_shares, part = draw_pilot(X, codes, shares, most, rng)
     # More rows need less smoothing.
     scale = part * min(1.0, len(rows) / (part * len(codes))) ** 0.5
+    hedge = len(codes) > most >= MOST_EXACT_ROWS
     found, gamma = exact.select(
-        X[rows], local_codes, local_shares, loss, lam and lam / scale, gamma, rng
+        X[rows], local_codes, local_shares, loss, lam and lam / scale, gamma, rng, hedge
     )
     return lam or found * scale, gamma
 
