@@ -1,15 +1,17 @@
 """HDBSCAN on the rows that Refined EULAC calls new."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
+from scipy import sparse
 from sklearn.cluster import HDBSCAN
 from sklearn.decomposition import PCA
 from sklearn.metrics import pairwise_distances_argmin
 
 from .._core.contract import AugmentedClassifier
-from .._refined import RefinedEULAC
+from .._core.rows import Rows
 from ..discovery._numbering import KNOWN, SCATTERED, largest_first
+from ..discovery._opinion import fitted_classifier
 
 MOST_DIMENSIONS, MOST_ROWS, LEAST_SIZE, CORE_NEIGHBOURS = 50, 10_000, 10, 5
 
@@ -22,15 +24,17 @@ class HDBSCANGroups(AugmentedClassifier):
     HDBSCAN's noise as errors, so every new row goes to the group of the nearest clustered row.
     """
 
+    _dense: ClassVar[bool] = False
+
     def __init__(self, unlabelled: Any = -1, augmented_label: Any = -1, random_state: Any = None):
         self.unlabelled, self.augmented_label = unlabelled, augmented_label
         self.random_state = random_state
 
-    def _fit(self, X: np.ndarray, codes: np.ndarray, rng: np.random.Generator) -> None:
-        seed, hidden = int(rng.integers(2**31)), X[codes < 0]
-        self.estimator_ = RefinedEULAC(random_state=seed).fit(X, codes)
-        new = hidden[self.estimator_.predict(hidden) < 0]
-        rows, self.n_new_ = new[rng.permutation(len(new))[:MOST_ROWS]], 0
+    def _fit(self, X: Rows, codes: np.ndarray, rng: np.random.Generator) -> None:
+        self.estimator_ = fitted_classifier(self, X, codes, rng)
+        seed, hidden = int(rng.integers(2**31)), np.flatnonzero(codes < 0)
+        new = hidden[self.estimator_.novelty_score(X[hidden]) > 0]
+        rows, self.n_new_ = _dense(X[rng.permutation(new)[:MOST_ROWS]]), 0
         if len(rows) < 2 * LEAST_SIZE:
             return
         class_size = (len(hidden) - len(new)) / (codes.max() + 1) * len(rows) / len(new)
@@ -44,15 +48,19 @@ class HDBSCANGroups(AugmentedClassifier):
         self.rows_, self.row_groups_ = rows[groups >= 0], largest_first(groups[groups >= 0])
         self.n_new_ = int(groups.max()) + 1
 
-    def _scores(self, X: np.ndarray) -> np.ndarray:
+    def _scores(self, X: Rows) -> np.ndarray:
         scores = self.estimator_.decision_function(X)
         scores[:, -1] = scores[:, :-1].max(axis=1) + self.estimator_.novelty_score(X)
         return scores
 
     def predict_group(self, X: Any) -> np.ndarray:
-        """0, 1, … (largest group first) for new rows, -1 for known ones, -2 if there is no group."""
+        """0, 1, … (largest group first) for new rows, -1 for known ones, -2 without groups."""
         new = self.novelty_score(X) > 0
         if not self.n_new_:
             return np.where(new, SCATTERED, KNOWN)
-        nearest = pairwise_distances_argmin(self.pca_.transform(self._rows(X)), self.rows_)
+        nearest = pairwise_distances_argmin(self.pca_.transform(_dense(self._rows(X))), self.rows_)
         return np.where(new, self.row_groups_[nearest], KNOWN)
+
+
+def _dense(X: Rows) -> np.ndarray:
+    return np.asarray(X.toarray() if sparse.issparse(X) else X, float)

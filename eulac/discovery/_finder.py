@@ -14,16 +14,15 @@ from .._core.constraints import Interval, StrOptions
 from .._core.contract import AugmentedClassifier, novelty
 from .._core.rows import BLOCK_ROWS, Rows, block_slices
 from .._drift.columns import blanked
-from .._refined import RefinedEULAC
 from ._description import Group, as_numbers, contrasts, telling_words
 from ._grouping import find_groups
 from ._numbering import KNOWN, SCATTERED, largest_first
-from ._opinion import first_opinion, graph_rows
+from ._opinion import first_opinion, fitted_classifier, graph_rows
 from ._space import centres, learned_space
 from ._suggestion import labelling_order, typical_first
 from ._vote import Voters
 
-TYPICAL_ROWS = 5
+TYPICAL_ROWS, FOCUSED_ROUNDS = 5, 2
 CLASSIFIER_WEIGHT = 0.3  # beside the vote, whose shares sum to 1
 FAR_NOVELTY = 5.0
 MOST_SCORES = 2**23
@@ -105,32 +104,32 @@ class NewClassFinder(AugmentedClassifier):
             raise ValueError(
                 f"n_new is {wanted}, but there are only {len(hidden)} unlabelled rows."
             )
-        self._fit_estimator(X, codes, rng)
+        self.estimator_ = fitted_classifier(self, X, codes, rng)
         # The graph knows neither of drift nor of a given share, so it then only sorts new rows.
-        self._defers = self.drift_detected_ or not self.estimator_._estimates_theta
+        self._defers = bool(self.drift_.moved) or not self.estimator_._estimates_theta
 
-        sample = graph_rows(codes, rng)
-        self._place = learned_space(self._heeded(X[sample]), codes[sample], rng)
-        Z = self._place(self._heeded(X))
-        opinion = first_opinion(self.estimator_, codes, sample, self._defers)
-        parts = find_groups(Z[sample], opinion, wanted, rng)
-        self._voters = Voters.chosen(Z[sample], parts, known, rng)
-
+        self._fit_voters(X, codes, wanted, rng)
         self.labels_ = np.full(len(codes), KNOWN)
         self.labels_[hidden], _, margins = self._answers(X, hidden)
         found, self.labels_ = self.labels_, largest_first(self.labels_)
         self._voters = self._voters.renumbered(found, self.labels_, known)
         self.n_new_ = int(self.labels_.max(initial=KNOWN)) + 1
+        Z = self._place(self._heeded(X))
         self._describe_fit(X, Z, codes)
         self._order = hidden[labelling_order(Z[hidden], self.labels_[hidden], margins, rng)]
 
-    def _fit_estimator(self, X: Rows, codes: np.ndarray, rng: np.random.Generator) -> None:
-        shared = RefinedEULAC().get_params().keys() & self.get_params(deep=False).keys()
-        params = {name: getattr(self, name) for name in shared}
-        params["random_state"] = int(rng.integers(2**31))
-        y = self.classes_.astype(object)[codes]
-        y[codes < 0] = self.unlabelled
-        self.estimator_ = RefinedEULAC(**params).fit(X, y)
+    def _fit_voters(
+        self, X: Rows, codes: np.ndarray, wanted: int | None, rng: np.random.Generator
+    ) -> None:
+        sample = graph_rows(codes, rng)
+        rows = self._heeded(X[sample])
+        opinion = first_opinion(self.estimator_, codes, sample, self._defers)
+        self._place = first = learned_space(rows, opinion.codes, rng)
+        parts = find_groups(first(rows), opinion, wanted, rng)
+        for _ in range(FOCUSED_ROUNDS if first.can_focus(parts) else 0):
+            self._place = first.focused(rows, parts)
+            parts = find_groups(self._place(rows), opinion, wanted, rng)
+        self._voters = Voters.chosen(self._place(rows), parts, len(opinion.room), rng)
 
     def _describe_fit(self, X: Rows, Z: np.ndarray, codes: np.ndarray) -> None:
         known, unlabelled = len(self.classes_) - 1, int(np.sum(codes < 0))
@@ -149,7 +148,7 @@ class NewClassFinder(AugmentedClassifier):
                 Group(number, len(rows), len(rows) / unlabelled, typical, name, float(spread))
             )
         names = getattr(self, "feature_names_in_", [f"x{at}" for at in column_names(self)])
-        self.groups_ = self._with_columns(groups, X, names)
+        self.groups_ = self._with_columns(groups, self._heeded(X), names)
         self.new_share_ = int(np.sum(self.labels_ != KNOWN)) / unlabelled
 
     def _with_columns(self, groups: list[Group], X: Rows, names: Any) -> list[Group]:
@@ -173,9 +172,9 @@ class NewClassFinder(AugmentedClassifier):
     @property
     def drift_(self) -> Bunch:
         found = Bunch(**self.estimator_.drift_)
-        if hasattr(self, "feature_names_in_"):
-            for key in ("columns", "separating"):
-                found[key] = [str(self.feature_names_in_[at]) for at in found[key]]
+        names = np.asarray(column_names(self))
+        for key in ("columns", "separating"):
+            found[key] = names[found[key]].tolist()
         return found
 
     @property

@@ -1,5 +1,7 @@
 """Sorting rows into known classes, groups and scattered rows."""
 
+from functools import cache
+
 import numpy as np
 from scipy import sparse
 
@@ -13,7 +15,7 @@ from ._valleys import joined
 LEAST_NEIGHBOURS, MOST_NEIGHBOURS = 8, 30
 # A scale is in volumes of a class: two classes merge if more than 1/scale of their links cross.
 SCALES, USUAL_SCALE, STIFFNESS = np.geomspace(5, 40, 5), 12, 0.2
-RARE, REGROUPINGS = 0.5, 2
+SMALL, LEAST_PIECE = 0.75, 2 * LEAST_SIZE
 
 
 def find_groups(
@@ -30,8 +32,8 @@ def find_groups(
         return _without(np.arange(parts.max() + 1) >= known, parts, graph, opinion)
     if wanted is not None:
         return _exactly(wanted, network, parts, scale * volume, rng)
-    parts = joined(Z, graph, _regrouped(graph, parts, opinion, scale, rng), known)
-    return _without(unsound(graph, neighbours, parts, opinion), parts, graph, opinion)
+    parts = joined(Z, graph, _split(neighbours, parts, opinion, scale, rng), known)
+    return _without(unsound(Z, graph, neighbours, parts, opinion), parts, graph, opinion)
 
 
 def _class_scale(graph: sparse.csr_matrix, opinion: Opinion, rng: np.random.Generator) -> float:
@@ -47,22 +49,25 @@ def _class_scale(graph: sparse.csr_matrix, opinion: Opinion, rng: np.random.Gene
     return float(np.exp(np.interp(0, pull, np.log(SCALES))))
 
 
-def _regrouped(
-    graph: sparse.csr_matrix,
+def _split(
+    neighbours: np.ndarray,
     parts: np.ndarray,
     opinion: Opinion,
     scale: float,
     rng: np.random.Generator,
 ) -> np.ndarray:
-    """The new rows by their own volume: by the known classes', rare classes run together."""
-    known, parts = len(opinion.room), parts.copy()
-    rows = np.flatnonzero(parts >= known)
-    for _ in range(REGROUPINGS if len(rows) else 0):
-        volume = np.exp(np.log(np.bincount(parts)[parts[rows]]).mean()) / RARE
-        if volume >= opinion.class_volume:
-            break
-        parts[rows] = known + Network.free(graph[rows][:, rows]).communities(scale * volume, rng)
-    return parts
+    """Search each small group at its own scale: at the known classes', rare ones run together."""
+    parts, sizes = parts.copy(), np.bincount(parts)
+    graph_of = cache(lambda count: neighbour_graph(neighbours[:, :count]))
+    small = (sizes >= 2 * LEAST_PIECE) & (sizes < SMALL * opinion.class_volume)
+    for part in np.flatnonzero(small & (np.arange(len(sizes)) >= len(opinion.room))):
+        rows = np.flatnonzero(parts == part)
+        graph = graph_of(min(len(rows) * 2 // 5, MOST_NEIGHBOURS))[rows][:, rows]
+        pieces = Network.free(graph).communities(scale * len(rows), rng)
+        volumes = np.bincount(pieces)
+        apart = (volumes[pieces] >= LEAST_PIECE) & (pieces != volumes.argmax())
+        parts[rows[apart]] = parts.max() + 1 + pieces[apart]
+    return np.unique(parts, return_inverse=True)[1]
 
 
 def _exactly(

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._core.rows import subsample
+from .._core.contract import AugmentedClassifier
+from .._core.reuse import shared
+from .._core.rows import Rows, subsample
 from .._refined import RefinedEULAC
 
 USUAL_ROWS, MOST_ROWS, ROWS_PER_CLASS = 20_000, 50_000, 50
@@ -22,12 +24,28 @@ class Opinion:
     new: np.ndarray  # the classifier calls the row new
     reluctance: np.ndarray  # what it costs to put the row in a known class
     room: np.ndarray  # each known class's expected number of rows
-    established: bool  # that some rows are new
+    least_new: float  # a lower bound on the new rows' share of the unlabelled ones
 
     @property
     def class_volume(self) -> float:
         """The expected number of rows in a labelled row's class."""
         return float(self.room[self.codes[self.codes >= 0]].mean())
+
+
+def fitted_classifier(
+    owner: AugmentedClassifier, X: Rows, codes: np.ndarray, rng: np.random.Generator
+) -> RefinedEULAC:
+    """Refined EULAC with those of its parameters that the owner has too."""
+    own = owner.get_params(deep=False) | {"random_state": int(rng.integers(2**31))}
+    params = {name: own.get(name, usual) for name, usual in RefinedEULAC().get_params().items()}
+    y = owner.classes_.astype(object)[codes]
+    y[codes < 0] = owner.unlabelled
+    return _fitted(RefinedEULAC(**params), X, y)
+
+
+@shared
+def _fitted(classifier: RefinedEULAC, X: Rows, y: np.ndarray) -> RefinedEULAC:
+    return classifier.fit(X, y)
 
 
 def graph_rows(codes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -42,10 +60,10 @@ def first_opinion(
     codes, verdicts = codes[rows], classifier._held_out_codes[rows]
     counts, new = np.bincount(codes[codes >= 0]), (codes < 0) & (verdicts < 0)
     room = counts + classifier.class_shares_ * np.sum(codes < 0)
-    established = classifier.theta_interval_[1] < 1
+    least_new = 1 - classifier.theta_interval_[1]
     if binding:
         pins = np.where(codes < 0, verdicts, codes)
-        return Opinion(codes, pins, new, REFUSAL * new, room, established)
+        return Opinion(codes, pins, new, REFUSAL * new, room, least_new)
     trust = min(1, counts.mean() / AMPLE_LABELS) ** 2
     reluctance = RELUCTANCE * trust * classifier._held_out_novelty[rows].clip(-2, 2)
-    return Opinion(codes, codes, new, reluctance.astype(float), room, established)
+    return Opinion(codes, codes, new, reluctance.astype(float), room, least_new)

@@ -1,9 +1,10 @@
 """The space in which classes are round."""
 
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 from sklearn.utils.extmath import randomized_svd, row_norms
 
 from .._core.rows import Rows, block_slices
@@ -13,6 +14,8 @@ from ._graph import membership, nearest
 MOST_DIMENSIONS, LEAST_DIMENSIONS, MOST_ENTRIES = 128, 16, 2e7
 SHRINKAGE = 1.0  # towards a ball, in mean variances
 MOST_JUDGES = 2000
+FOCUS_SHRINKAGE, LEAST_WEIGHT = 0.5, 0.03
+FOCUS_ROWS, FOCUS_DIMENSIONS = 300, 4  # for each part
 FARTHEST = 1e9  # squares must stay finite in single precision
 
 
@@ -30,6 +33,24 @@ class Space:
         if self.spherical:
             Z /= np.maximum(row_norms(Z), 1e-30)[:, None]
         return Z.astype(np.float32)
+
+    def can_focus(self, parts: np.ndarray) -> bool:
+        """With few large parts, most of an embedding's directions tell none from another."""
+        count = parts.max() + 1
+        roomy = len(self.centre) >= FOCUS_DIMENSIONS * count and len(parts) >= FOCUS_ROWS * count
+        return bool(self.spherical and roomy and count > 2)
+
+    def focused(self, X: Rows, parts: np.ndarray) -> Self:
+        """Weigh Fisher's directions by the share of their variance that the parts explain."""
+        Z = self(X).astype(float)
+        middles = centres(Z, parts)
+        within = np.cov((Z - middles[parts])[parts >= 0].T)
+        within += FOCUS_SHRINKAGE * (within.diagonal().mean() or 1) * np.eye(len(within))
+        ratios, directions = linalg.eigh(np.cov(middles.T), within)
+        ratios = np.maximum(ratios, 0)
+        turn = (directions * np.sqrt(ratios / (1 + ratios) + LEAST_WEIGHT)).astype(np.float32)
+        view = replace(self.view, matrix=self.view.matrix @ turn)
+        return replace(self, view=view, centre=self.centre @ turn)
 
 
 def centres(Z: np.ndarray, parts: np.ndarray, count: int | None = None) -> np.ndarray:

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from sklearn.utils.extmath import row_norms
 
 from ._graph import nearest
 from ._numbering import SCATTERED
 
-NEIGHBOURS = 12
-USUAL_VOTERS, LEAST_PER_PART = 4000, 150
+NEIGHBOURS, COMPANY = 20, 3
+USUAL_VOTERS, LEAST_PER_PART = 6000, 150
 FENCE, LEAST_FENCE = 3.0, 1.2  # in interquartile ranges; as a ratio to the upper quartile
 
 
@@ -17,50 +18,52 @@ FENCE, LEAST_FENCE = 3.0, 1.2  # in interquartile ranges; as a ratio to the uppe
 class Voters:
     Z: np.ndarray
     parts: np.ndarray  # a known class, K + a group, or SCATTERED
-    reach: np.ndarray  # for each group, the largest gap between a row and its nearest member
+    reach: np.ndarray  # the distance beyond which each has no vote
 
     @classmethod
     def chosen(cls, Z: np.ndarray, parts: np.ndarray, known: int, rng: np.random.Generator) -> Self:
-        kept, reach = [], []
-        for part in np.unique(parts):
+        """Some rows of every part, but none that lies out of the reach of its fellows."""
+        kept, gaps, fences = [], [], []
+        for part in range(parts.max() + 1):
             rows = rng.permutation(np.flatnonzero(parts == part))
             kept.append(rows[: max(LEAST_PER_PART, len(rows) * USUAL_VOTERS // len(Z))])
-            reach.append(_fence(Z[kept[-1]]))
-        numbers, rows = np.unique(parts), np.concatenate(kept)
-        usual = np.median(np.array(reach)[(numbers >= 0) & (numbers < known)])
-        return cls(Z[rows], parts[rows], np.maximum(np.array(reach)[numbers >= known], usual))
+            gap, fence = _gaps_and_fence(Z[kept[-1]])
+            gaps.append(gap)
+            fences.append(fence)
+        usual = np.median(fences[:known])
+        rows = np.concatenate(kept)
+        reach = np.maximum(fences, usual)
+        rows = rows[np.concatenate(gaps) <= reach[parts[rows]]]
+        rows = np.r_[rows, rng.permutation(np.flatnonzero(parts == SCATTERED))[:USUAL_VOTERS]]
+        return cls(Z[rows], parts[rows], np.where(parts < 0, usual, reach[parts.clip(0)])[rows])
 
     def renumbered(self, old: np.ndarray, new: np.ndarray, known: int) -> Self:
         """With the numbers that some rows' groups were given. A group without one is scattered."""
-        numbers = np.r_[:known, np.full(len(self.reach), SCATTERED)]
+        numbers = np.r_[:known, np.full(self.parts.max() + 1, SCATTERED)]
         numbers[known + old[old >= 0]] = known + new[old >= 0]
-        reach = np.empty(new.max(initial=-1) + 1)
-        reach[new[old >= 0]] = self.reach[old[old >= 0]]
-        return type(self)(
-            self.Z, np.where(self.parts < 0, SCATTERED, numbers[self.parts.clip(0)]), reach
-        )
+        parts = np.where(self.parts < 0, SCATTERED, numbers[self.parts.clip(0)])
+        return type(self)(self.Z, parts, self.reach)
 
     def vote(self, Z: np.ndarray, known: int) -> tuple[np.ndarray, np.ndarray]:
         """The shares of the known classes and of "new", and the group that a new row would join."""
         found, rows = nearest(Z, NEIGHBOURS, self.Z), np.arange(len(Z))
         weights = 1 / np.arange(1, found.shape[1] + 1)
-        scattered = known + len(self.reach)
-        parts = np.where(self.parts == SCATTERED, scattered, self.parts)[found]
-        shares = np.zeros((len(Z), scattered + 1))
-        for part, weight in zip(parts.T, weights / weights.sum(), strict=True):
-            shares[rows, part] += weight
-        groups = shares[:, known:].argmax(axis=1)
-        member = parts == known + groups[:, None]
-        gaps = np.linalg.norm(Z - self.Z[found[rows, member.argmax(axis=1)]], axis=1)
-        joins = member.any(axis=1) & (gaps <= np.append(self.reach, -1)[groups])
-        shares[:, known] = shares[rows, known + groups]
-        return shares[:, : known + 1], np.where(joins, groups, SCATTERED)
+        # Scattered rows come first among the new ones, so a row without any vote is one of them.
+        columns = np.where(self.parts < 0, known, self.parts + (self.parts >= known))
+        shares = np.zeros((len(Z), max(known, columns.max()) + 1))
+        for voters, weight in zip(found.T, weights / weights.sum(), strict=True):
+            heard = row_norms(Z - self.Z[voters]) <= self.reach[voters]
+            shares[rows, columns[voters]] += weight * heard
+        best = shares[:, known:].argmax(axis=1)
+        shares[:, known] = shares[rows, known + best]
+        return shares[:, : known + 1], np.where(best > 0, best - 1, SCATTERED)
 
 
-def _fence(Z: np.ndarray) -> float:
-    """Tukey's far fence for the distance from a row to its last voter."""
+def _gaps_and_fence(Z: np.ndarray) -> tuple[np.ndarray, float]:
+    """Each row's distance to some company, and Tukey's far fence for that to a last voter."""
     if len(Z) < 2:
-        return 0.0
-    gaps = np.linalg.norm(Z - Z[nearest(Z, NEIGHBOURS)[:, -1]], axis=1)
-    low, high = np.quantile(gaps, [0.25, 0.75])
-    return float(max(high + FENCE * (high - low), LEAST_FENCE * high))
+        return np.zeros(len(Z)), 0.0
+    found = nearest(Z, NEIGHBOURS)
+    low, high = np.quantile(row_norms(Z - Z[found[:, -1]]), [0.25, 0.75])
+    gaps = row_norms(Z - Z[found[:, :COMPANY][:, -1]])
+    return gaps, float(max(high + FENCE * (high - low), LEAST_FENCE * high))

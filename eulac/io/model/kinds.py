@@ -123,7 +123,7 @@ KINDS["finder"] = Kind(
     order=Array(None).at("_order"),
     defers=FLAG.at("_defers"),
     space=Record(Space, view=VIEW, centre=Array(None), spherical=FLAG).at("_place"),
-    voters=Record(Voters, Z=Array("n", None), parts=Array("n"), reach=Array(None)).at("_voters"),
+    voters=Record(Voters, Z=Array("n", None), parts=Array("n"), reach=Array("n")).at("_voters"),
 )
 
 KINDS["version 1"] = version1.KIND  # so that an old model can be saved again
