@@ -30,7 +30,7 @@ def _member_name(archive: zipfile.ZipFile, name: str | None) -> str:
     return found[0]
 
 
-def zip_member(archive: Path, name: str | None) -> bytes:
+def zip_member(archive: Path | IO[bytes], name: str | None) -> bytes:
     """The member with that path or file name, or the only one."""
     with zipfile.ZipFile(archive) as opened:
         return opened.read(_member_name(opened, name))

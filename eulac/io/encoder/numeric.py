@@ -50,7 +50,7 @@ class Numbers(Part):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        lists = (self.names, self.medians, self.lows, self.highs, self.gaps)
+        lists: tuple[list, ...] = (self.names, self.medians, self.lows, self.highs, self.gaps)
         if len(set(map(len, lists))) > 1 or not self.names:
             raise ValueError("the columns and their statistics differ in number")
         if (self._limits[0] > self._limits[1]).any():

@@ -1,7 +1,5 @@
 """Columns that tell the labelled rows from the others for a reason other than a new class."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
@@ -35,9 +33,7 @@ def _identifies(name: str, values: np.ndarray) -> bool:
     return np.ptp(values) < 3 * len(values) or fold(name)[-2:] == "id"
 
 
-def check_numbers(
-    names: Sequence[str], labelled: np.ndarray, other: np.ndarray, source: str
-) -> None:
+def check_numbers(names: list[str], labelled: np.ndarray, other: np.ndarray, source: str) -> None:
     low, high = np.fmin.reduce(labelled), np.fmax.reduce(labelled)
     outside = np.sum((other < low) | (other > high), axis=0)
     whole = (labelled == labelled.round()).all(axis=0)

@@ -56,7 +56,7 @@ def _check_finite(values: Rows, table: Table) -> None:
 
 
 def _uses_zero(values: Rows) -> int:
-    return np.count_nonzero((values.indices == 0) & (values.data != 0))
+    return int(np.count_nonzero((values.indices == 0) & (values.data != 0)))
 
 
 class Block(Part):
