@@ -166,6 +166,16 @@ def test_damage_is_named(damage, cause, path):
         eulac.load(path)
 
 
+def test_one_vote_for_a_group_that_is_not_there(path):
+    eulac.save(fitted(eulac.discovery.NewClassFinder), path)
+    content = members(path)
+    name = json.loads(content["model.json"])["estimator"]["state"]["voters"]["parts"]["array"]
+    parts = np.load(io.BytesIO(content[f"{name}.npy"]))
+    rewrite(path, content | {f"{name}.npy": npy(np.append(parts[:-1], 9))})
+    with pytest.raises(ValueError, match="groups that it does not have"):
+        eulac.load(path)
+
+
 def test_a_file_that_would_fill_the_memory_is_not_unpacked(path):
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("array0.npy", bytes(1000))

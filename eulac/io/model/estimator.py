@@ -1,7 +1,7 @@
 """A fitted estimator as a field: its kind, its parameters, its classes and its declared state."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -22,10 +22,13 @@ SHAPE = Record(
 
 
 class Kind:
-    """A class of estimator, and the fitted attributes that it needs beyond ``SHAPE``."""
+    """A class of estimator, and the fitted attributes that it needs beyond ``SHAPE``.
 
-    def __init__(self, cls: type, /, **state: Field):
-        self.cls, self.state = cls, Record(dict, **state)
+    ``agrees`` checks a loaded estimator for what the fields cannot check one by one.
+    """
+
+    def __init__(self, cls: type, agrees: Callable[[Any], bool] | None = None, /, **state: Field):
+        self.cls, self.agrees, self.state = cls, agrees, Record(dict, **state)
 
 
 class Estimator(Field):
@@ -66,6 +69,8 @@ class Estimator(Field):
         vars(estimator).update(shape, **kind.state.read(stored.get("state"), inner / "state"))
         if names is not None:
             estimator.feature_names_in_ = names
+        if kind.agrees and not kind.agrees(estimator):
+            place.refuse("refers to classes or groups that it does not have")
         return estimator
 
 

@@ -10,7 +10,7 @@ from ..._refined.calibration import Calibration
 from ..._refined.decision import Decision
 from ..._refined.views import View
 from ..._unbiased import EULAC
-from ...discovery import Contrast, Group, NewClassFinder
+from ...discovery import SCATTERED, Contrast, Group, NewClassFinder
 from ...discovery._space import Space
 from ...discovery._vote import Voters
 from ..encoder import Encoder
@@ -95,7 +95,7 @@ KINDS["refined"] = Kind(
     theta_interval=TupleOf(NUMBER, NUMBER).at("theta_interval_"),
     drift_detected=Maybe(FLAG).at("drift_detected_"),
     drift=Maybe(BUNCH).at("drift_"),
-    ignored=Maybe(PLAIN).at("_ignored"),
+    ignored=Maybe(ListOf(INTEGER)).at("_ignored"),
     decision=DECISION.at("_decision"),
 )
 
@@ -112,8 +112,16 @@ GROUP = Record(
     words=ListOf(TEXT, into=tuple),
 )
 
+
+def _votes_agree(finder: NewClassFinder) -> bool:
+    voters, parts = finder._voters, range(len(finder.classes_) - 1 + len(finder.groups_))
+    counts_agree = finder.n_new_ == len(finder.groups_) == len(voters.reach)
+    return counts_agree and set(voters.parts.tolist()) <= {SCATTERED, *parts}
+
+
 KINDS["finder"] = Kind(
     NewClassFinder,
+    _votes_agree,
     estimator=ESTIMATOR.at("estimator_"),
     new_share=NUMBER.at("new_share_"),
     n_new=INTEGER.at("n_new_"),
