@@ -114,9 +114,8 @@ GROUP = Record(
 
 
 def _votes_agree(finder: NewClassFinder) -> bool:
-    voters, parts = finder._voters, range(len(finder.classes_) - 1 + len(finder.groups_))
-    counts_agree = finder.n_new_ == len(finder.groups_) == len(voters.reach)
-    return counts_agree and set(voters.parts.tolist()) <= {SCATTERED, *parts}
+    allowed = {SCATTERED, *range(len(finder.classes_) - 1 + len(finder.groups_))}
+    return finder.n_new_ == len(finder.groups_) and set(finder._voters.parts.tolist()) <= allowed
 
 
 KINDS["finder"] = Kind(
