@@ -8,9 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ..io import Table
-from ..io.cells import one_spelling, spellings
-from ..io.spreadsheet import unguard
+from ..io import Table, read_labels
 from ..io.table import is_vector_type
 
 KEY = "row_key"
@@ -40,8 +38,7 @@ def row_keys(table: Table) -> list[str]:
 
 
 def _cells(table: Table, column: str) -> np.ndarray:
-    codes, text = spellings(table, column)
-    return one_spelling(text.map(unguard).astype(object)).to_numpy(object)[codes]
+    return read_labels(table, column, check=False)
 
 
 class KeyedLabels:

@@ -1,10 +1,11 @@
 """What cells say: nothing, a number, a date or a word."""
 
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -15,7 +16,7 @@ TEXT = pa.large_string()
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "<na>", "nat"}
 # Loose on purpose: in a column of these, any other cell is a slip and not a category.
 NUMBER = r"[(+$€£¥−-]*\s?[\d.,'’ \xa0]*\d[.,]?(?:[eE][+-]?\d+)?\s?[%)$€£¥-]?"
-_NUMBER = re.compile(NUMBER)
+_NUMBER, _WHOLE = re.compile(NUMBER), re.compile(r"\+?(-?\d+)(?:[.,]0*)?")
 
 
 def is_missing(cell: str) -> bool:
@@ -58,7 +59,7 @@ def matches(text: pa.Array, pattern: str) -> np.ndarray:
     return found.fill_null(False).to_numpy(zero_copy_only=False)
 
 
-def spellings(table: Table, name: str) -> tuple[np.ndarray, pd.Series]:
+def spellings(table: Table, name: str) -> tuple[np.ndarray, list[str]]:
     """A code for each row, and each code's trimmed text, which is "" for an empty cell."""
     column = table.array(name)
     if pa.types.is_nested(column.type):
@@ -73,12 +74,20 @@ def spellings(table: Table, name: str) -> tuple[np.ndarray, pd.Series]:
     if not pa.types.is_null(column.type):
         codes = pc.index_in(column, distinct).to_numpy()
     text = ["" if v is None or v != v else str(v) for v in distinct.to_pylist()]
-    return codes, pd.Series(text, dtype=object).str.strip().str.normalize("NFC")
+    return codes, [unicodedata.normalize("NFC", cell.strip()) for cell in text]
 
 
-def one_spelling(text: pd.Series) -> pd.Series:
+def counted(codes: np.ndarray, values: list[str]) -> Counter[str]:
+    """The rows of each value, which several codes may stand for."""
+    counts = Counter[str]()
+    for value, rows in zip(values, np.bincount(codes, minlength=len(values)).tolist(), strict=True):
+        counts[value] += rows
+    return counts
+
+
+def one_spelling(text: str) -> str:
     """6 for 6.0000 and +6."""
-    return text.str.replace(r"^\+?(-?\d+)(?:[.,]0*)?$", r"\1", regex=True)
+    return whole[1] if (whole := _WHOLE.fullmatch(text)) else text
 
 
 def category(text: str, keep_case: bool = False) -> str:
@@ -90,4 +99,4 @@ def category(text: str, keep_case: bool = False) -> str:
 
 def texts(table: Table, name: str) -> np.ndarray:
     codes, text = spellings(table, name)
-    return text.to_numpy(object)[codes]
+    return np.array(text, object)[codes]

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from .notes import listed
@@ -17,6 +17,14 @@ def fold(name: object) -> str:
 def by_name(name: str) -> tuple[int, str]:
     """A key for sorting features, so that a fit does not depend on the order of the columns."""
     return len(folded := fold(name)), folded  # "x2" before "x10"
+
+
+def twins(texts: Iterable[str], key: Callable[[str], str]) -> list[list[str]]:
+    """The groups of texts that differ, and yet have the same key."""
+    ways = defaultdict(list)
+    for text in dict.fromkeys(texts):
+        ways[key(text)].append(text)
+    return [way for way in ways.values() if len(way) > 1]
 
 
 def position(name: str | int, width: int) -> int | None:

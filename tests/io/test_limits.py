@@ -113,9 +113,7 @@ def test_pickled_arrays_are_never_loaded(model):
 WRITERS = {
     "csv": save,
     "quoted": lambda frame, name: save(frame, name, quoting=1),
-    "parquet": lambda frame, name: frame.to_parquet(
-        name, use_dictionary=False
-    ),
+    "parquet": lambda frame, name: frame.to_parquet(name, use_dictionary=False),
     "jsonl": lambda frame, name: frame.to_json(name, orient="records", lines=True),
     "libsvm": lambda frame, name: np.savetxt(name, frame, "0 1:%f 2:%f"),
 }

@@ -219,7 +219,7 @@ def test_a_class_that_the_batch_lacks_is_called_by_its_name():
 
 def test_labels_that_differ_in_a_mark_are_pointed_out():
     edit("labelled.csv", lambda text: text.replace("ash", "ash.", 5))
-    assert "'ash.', 'ash' are different classes" in fit().said
+    assert "are different classes; is one misspelled" in fit().said
 
 
 def test_a_row_with_no_number_is_pointed_out(model):

@@ -1,13 +1,13 @@
 """A column of categories, one-hot encoded."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
-import pandas as pd
 
-from ..cells import category, one_spelling, spellings
-from ..names import fold
+from ..cells import category, counted, one_spelling, spellings
+from ..names import fold, twins
 from ..notes import listed, note
 from ..spreadsheet import unguard
 from ..table import Table
@@ -29,7 +29,7 @@ EMPTY = Suspicion("In column {column} of {source}, {share} of the rows have no v
 def _levels(table: Table, name: str, keep_case: bool) -> tuple[np.ndarray, list[str]]:
     """A code for each row, and each code's category."""
     codes, spelled = spellings(table, name)
-    return codes, [category(text, keep_case) for text in one_spelling(spelled)]
+    return codes, [category(one_spelling(text), keep_case) for text in spelled]
 
 
 class Categories(Part):
@@ -62,20 +62,16 @@ class Categories(Part):
         return values
 
 
-def count_levels(table: Table, name: str, keep_case: bool) -> pd.Series:
+def count_levels(table: Table, name: str, keep_case: bool) -> Counter[str]:
     codes, levels = _levels(table, name, keep_case)
-    counts = pd.Series(np.bincount(codes, minlength=len(levels)))
-    return counts.groupby(np.array(list(map(unguard, levels)), object), sort=False).sum()
+    return counted(codes, list(map(unguard, levels)))
 
 
 def _note_case(tables: Sequence[Table], name: str, keep_case: bool) -> None:
-    ways: dict[str, dict[str, None]] = {}
-    for level in (level for table in tables for level in _levels(table, name, True)[1]):
-        ways.setdefault(fold(level), {})[level] = None
-    twins = [list(way) for way in ways.values() if len(way) > 1]
-    if keep_case and twins:
-        note(f"In column {name!r}, {listed(twins[0])} are different values, as --keep-case asks.")
-    elif short := [way for way in twins if len(way[0]) <= 2]:  # where the case may be the point
+    ways = twins((level for table in tables for level in _levels(table, name, True)[1]), fold)
+    if keep_case and ways:
+        note(f"In column {name!r}, {listed(ways[0])} are different values, as --keep-case asks.")
+    elif short := [way for way in ways if len(way[0]) <= 2]:  # where the case may be the point
         note(f"In column {name!r}, {listed(short[0])} are one value, unless you pass --keep-case.")
 
 
@@ -83,8 +79,8 @@ def learn_categories(
     tables: Sequence[Table], name: str, declared: bool, keep_case: bool
 ) -> Categories:
     parts = [count_levels(table, name, keep_case) for table in tables]
-    counts = pd.concat(parts).groupby(level=0, sort=False).sum()
-    if not declared and len(counts) > max(10, 0.3 * counts.sum()):
+    counts = sum(parts, Counter[str]())
+    if not declared and len(counts) > max(10, 0.3 * counts.total()):
         raise ValueError(
             f"column {name!r} has {len(counts)} different texts, so it seems to identify rows or "
             "to be free text. Leave it out with --ignore, or keep it with --text or --categorical."
@@ -92,13 +88,13 @@ def learn_categories(
     for part in parts[1:]:
         check_categories(name, parts[0], part)
     _note_case(tables, name, keep_case)
-    kept = counts.nlargest(MOST_CATEGORIES)
+    kept = dict(counts.most_common(MOST_CATEGORIES))
     if len(kept) < len(counts):
         note(f"Of the {len(counts):,} values in column {name!r}, the {len(kept)} commonest count.")
     return Categories(
         name=name,
-        levels=sorted(kept.index),
+        levels=sorted(kept),
         keep_case=keep_case,
-        others=max(1 - part[part.index.isin(kept.index)].sum() / part.sum() for part in parts),
-        gaps=parts[0].get("", 0) / parts[0].sum(),
+        others=max(1 - sum(part[level] for level in kept) / part.total() for part in parts),
+        gaps=parts[0][""] / parts[0].total(),
     )

@@ -69,4 +69,4 @@ def names_rows(table: Table, name: str) -> bool:
     distinct = spellings(table, name)[1]
     if len(distinct) <= max(20, 0.9 * len(table)):
         return False
-    return distinct[:SAMPLED_ROWS].map(lambda text: text.isascii() and " " not in text).all()
+    return all(text.isascii() and " " not in text for text in distinct[:SAMPLED_ROWS])

@@ -1,10 +1,10 @@
 """The suite's way: numbers as they are with no gap allowed, and every category with weight 1."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
-import pandas as pd
 
 from ..table import Table
 from .categories import Categories, count_levels
@@ -36,8 +36,8 @@ class PlainNumbers(Part):
 
 
 def learn_all_categories(tables: Sequence[Table], name: str) -> Categories:
-    counts = pd.concat([count_levels(table, name, False) for table in tables])
-    levels, rows = sorted(set(counts.index)), counts.sum()
+    counts = sum((count_levels(table, name, False) for table in tables), Counter[str]())
+    levels, rows = sorted(counts), counts.total()
     if len(levels) > max(50, rows // 2) or len(levels) * rows > MOST_ONE_HOT_CELLS:
         raise ValueError(
             f"{tables[0].source}: column {name!r} is free text, with {len(levels):,} values; use "

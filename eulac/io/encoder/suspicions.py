@@ -1,7 +1,8 @@
 """Columns that tell the labelled rows from the others for a reason other than a new class."""
 
+from collections import Counter
+
 import numpy as np
-import pandas as pd
 
 from ..names import fold
 from ..notes import listed, note
@@ -60,25 +61,24 @@ def check_numbers(names: list[str], labelled: np.ndarray, other: np.ndarray, sou
     audit.warn()
 
 
-def _one_sided(own: pd.Series, other: pd.Series) -> str | None:
-    """The commonest value in ``own`` that ``other`` lacks, unless chance explains that."""
-    alone = own.drop(other.index, errors="ignore")
-    own_share = own.sum() / (own.sum() + other.sum())
-    return str(alone.idxmax()) if len(alone) and own_share ** alone.max() < CHANCE else None
+def _one_sided(own: Counter[str], other: Counter[str]) -> tuple[list[str], bool]:
+    """The values that only ``own`` has, commonest first, and whether chance cannot explain that."""
+    alone = [value for value, _ in own.most_common() if value not in other]
+    own_share = own.total() / (own.total() + other.total())
+    return alone, bool(alone) and own_share ** own[alone[0]] < CHANCE
 
 
-def check_categories(name: str, labelled: pd.Series, other: pd.Series) -> None:
+def check_categories(name: str, labelled: Counter[str], other: Counter[str]) -> None:
     """The arguments count each value's rows."""
-    if (value := _one_sided(labelled, other)) is not None:
-        note(f"In column {name!r}, no unlabelled row has {value!r}; is it spelled differently?")
-    unseen = other.drop(labelled.index, errors="ignore")
-    share = unseen.sum() / other.sum()
-    expected = (labelled == 1).sum() / labelled.sum()  # Good and Turing's share of unseen values
-    if _one_sided(other, labelled) is not None or (
-        share > expected + 0.3 and other.sum() >= LEAST_ROWS
-    ):
+    gone, telling = _one_sided(labelled, other)
+    if telling:
+        note(f"In column {name!r}, no unlabelled row has {gone[0]!r}; is it spelled differently?")
+    unseen, telling = _one_sided(other, labelled)
+    share = sum(other[value] for value in unseen) / other.total()
+    expected = [*labelled.values()].count(1) / labelled.total()  # Good and Turing's unseen share
+    if telling or (share > expected + 0.3 and other.total() >= LEAST_ROWS):
         note(
-            f"In column {name!r}, no labelled row has {listed(unseen.nlargest(3).index.tolist())}"
-            f" ({share:.0%} of the unlabelled rows have such a value), so they may be called new. "
-            "If that is no sign of a new class, leave the column out with --ignore."
+            f"In column {name!r}, no labelled row has {listed(unseen[:3])} ({share:.0%} of the "
+            "unlabelled rows have such a value), so they may be called new. If that is no sign of "
+            "a new class, leave the column out with --ignore."
         )
