@@ -10,14 +10,14 @@ from eulac.benchmark.data.fetch import UnavailableError
 from .flags import flags, many_flags
 from .limits import damage, limits
 from .measure import Bench, CommandError
-from .sizes import classes, columns, rows
+from .sizes import classes, columns, output, rows
 from .solvers import drift, floor, mnist, scaling, small, streaming, switch
 from .suite import table1
 
 PARTS: dict[str, Callable[[Bench], None]] = {
     part.__name__: part
     for part in (
-        *(rows, columns, classes, limits, damage),
+        *(rows, output, columns, classes, limits, damage),
         *(small, drift, floor, scaling, streaming, switch, mnist),
         *(table1, flags, many_flags),
     )
@@ -36,7 +36,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--cpu", action="store_true", help="measure processor time, for a busy machine")
     add("--shrink", type=int, default=1, metavar="N", help="make the large inputs N times smaller")
     add("--old", type=Path, metavar="FOLDER", help="for table1, a checkout to compare with")
-    add("--trials", type=int, default=2, metavar="N", help="for table1; 100 is the whole table")
+    add("--trials", type=int, default=1, metavar="N", help="for table1, on each data set")
     return parser
 
 
@@ -48,8 +48,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.error(f"unknown part {min(unknown)}")
     if min(options.shrink, options.trials) < 1:
         parser.error("--shrink and --trials must be at least 1")
-    if (old := options.old and options.old.resolve()) and not (old / "Snakefile").is_file():
-        parser.error(f"{old} holds no Snakefile")
+    if (old := options.old and options.old.resolve()) and not (old / "eulac").is_dir():
+        parser.error(f"{old} is no checkout of eulac")
     for name in options.parts or PARTS:
         print(f"\n{name}: {PARTS[name].__doc__}", flush=True)
         with TemporaryDirectory() as folder:

@@ -72,7 +72,7 @@ class Bench:
     cpu: bool = False  # processor time, which other jobs disturb less than the clock on the wall
     shrink: int = 1
     old: Path | None = None
-    trials: int = 2
+    trials: int = 1
 
     def seconds(self, work: Callable[[], Any], repeats: int = 1) -> float:
         """The fastest of some runs."""

@@ -34,28 +34,38 @@ def _write_batch(folder: Path, count: int) -> np.ndarray:
     return np.concatenate(new)
 
 
-def rows(bench: Bench) -> None:
-    """eulac scan -o on 10⁶ and 10⁷ × 16 Parquet rows, of which 0.1% are a separate new class."""
-    labelled, output = bench.folder / "labelled.parquet", bench.folder / "answers.parquet"
+def _scan(bench: Bench, writes: bool) -> None:
+    labelled, answers = bench.folder / "labelled.parquet", bench.folder / "answers.parquet"
     parquet.write_table(table(*clusters(5000, 0, 0)[:2]), labelled)
-    times = []
+    options, times = ["--label", "kind", "--json", *(["-o", answers] if writes else [])], []
     for count in 10**6 // bench.shrink, 10**7 // bench.shrink:
         new = _write_batch(batch := bench.folder / str(count), count)
-        ended = bench.eulac("scan", labelled, batch, "--label", "kind", "--json", "-o", output)
-        found = json.loads(ended.checked().output)
-        answers = pd.read_parquet(output, columns=["prediction"], dtype_backend="pyarrow")
-        called = (answers["prediction"] == "augmented").to_numpy(bool)
-        recall, precision = called[new].mean(), called[new].sum() / max(called.sum(), 1)
-        is_found = found["verdict"] == "new_classes" and min(recall, precision) >= 0.9
-        print(
-            f"{count:,} rows: {ended.cost}; {found['verdict']}, {len(found['groups'])} group(s), "
-            f"share {found['new_share']:.2%}, recall {recall:.2f}, precision {precision:.2f}",
-            verdict(is_found and ended.cost.megabytes < CAP, "found, in under 2 GB"),
-            flush=True,
-        )
+        ended = bench.eulac("scan", labelled, batch, *options).checked()
+        found = json.loads(ended.output)
+        sizes = [group["size"] for group in found["groups"]]
+        told = f"{found['verdict']}, groups of {sizes} for {new.sum()} new rows"
+        is_found = len(sizes) == 1 and abs(sizes[0] / new.sum() - 1) <= 0.3
+        if writes:
+            read = pd.read_parquet(answers, columns=["prediction"], dtype_backend="pyarrow")
+            called = (read["prediction"] == "augmented").to_numpy(bool)
+            recall, precision = called[new].mean(), called[new].sum() / max(called.sum(), 1)
+            told += f", recall {recall:.2f}, precision {precision:.2f}"
+            is_found &= min(recall, precision) >= 0.9
+        met = verdict(is_found and ended.cost.megabytes < CAP, "found, in under 2 GB")
+        print(f"{count:,} rows: {ended.cost}; {told} {met}", flush=True)
         times.append(ended.cost.seconds)
     ratio = times[1] / times[0]
     print(f"Ten times the rows take {ratio:.1f} times as long", verdict(ratio <= 12, "12"))
+
+
+def rows(bench: Bench) -> None:
+    """eulac scan on 10⁶ and 10⁷ × 16 Parquet rows, of which 0.1% are a separate new class."""
+    _scan(bench, writes=False)
+
+
+def output(bench: Bench) -> None:
+    """The same with -o, which predicts and writes every row."""
+    _scan(bench, writes=True)
 
 
 def columns(bench: Bench) -> None:

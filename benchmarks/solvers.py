@@ -110,21 +110,22 @@ def streaming(bench: Bench) -> None:
     for name in "pendigits", "usps", "mnist":
         trial = real_trial(name, Design(unlabelled=5000, test=3000))
         for method in EULAC, RefinedEULAC:
+            landmarks = 1500 if trial.X.shape[1] <= 32 else 3000  # as "auto" takes on more rows
             exact, streamed = (
-                _f1(method(n_components=n, random_state=0), trial) for n in (None, "auto")
+                _f1(method(n_components=n, random_state=0), trial) for n in (None, landmarks)
             )
             print(f"{method.__name__} on {name}: exact {exact:.1f}, streamed {streamed:.1f}")
 
 
 def switch(bench: Bench) -> None:
-    """Macro-F1 on letter with 3900 rows and with 200 more, past the switch to landmarks."""
-    trial = real_trial("letter", Design(1400, 2700, 5000))
+    """Macro-F1 on letter with 100 rows fewer and 100 more than at the switch to landmarks."""
+    trial = real_trial("letter", Design(1400, 8700, 5000))
     # The rows that the smaller fit lacks must be a random part of the unlabelled ones.
     np.random.default_rng(0).shuffle(trial.X[np.sum(trial.y >= 0) :])
-    for method in EULAC, RefinedEULAC:
-        before, after = (_f1(method(random_state=0), trial, rows) for rows in (3900, 4100))
+    for method, rows in (RefinedEULAC, 4000), (EULAC, 10_000):
+        before, after = (_f1(method(random_state=0), trial, rows + more) for more in (-100, 100))
         print(
-            f"{method.__name__}: {before:.1f}, then {after:.1f}",
+            f"{method.__name__} at {rows:,} rows: {before:.1f}, then {after:.1f}",
             verdict(after > before - 1, "a drop of less than 1"),
         )
 
