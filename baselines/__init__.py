@@ -2,7 +2,7 @@
 
 import eulac.baselines
 
-__all__ = eulac.baselines.__all__
+__all__ = dir(eulac.baselines)
 
 
 def __getattr__(name: str) -> object:

@@ -111,7 +111,7 @@ class LandmarkRidge:
             ),
             self._absorbed,
         )
-        return linalg.cho_solve((self._factor, False), self.landmarks.whiten(sums))
+        return linalg.cho_solve((self._factor, False), self.landmarks.whiten(np.asarray(sums)))
 
     def held_out(self, targets: np.ndarray) -> np.ndarray:
         coef = self.landmarks.coefficients(self._weights(targets))

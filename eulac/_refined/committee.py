@@ -36,7 +36,8 @@ def blend(members: list[Member], targets: np.ndarray) -> tuple[np.ndarray, np.nd
     moments = design @ (targets * emphasis).ravel()
     weights = optimize.nnls((vectors * root).T, moments @ vectors / root)[0] + 1e-12
     weights /= weights.sum()
-    return sum(weight * own for weight, own in zip(weights, scores, strict=True)), weights
+    blended = sum(weight * own for weight, own in zip(weights, scores, strict=True))
+    return np.asarray(blended), weights
 
 
 def heavy(members: list[Member], targets: np.ndarray) -> list[tuple[Member, float]]:

@@ -42,9 +42,7 @@ class Labeller:
             return cls(codes, log_odds, suspicion.error, True)
         found = special.expit(log_odds[hidden]).mean() + 1e-12
         share = min(found, UNPROVEN_SHARE * np.exp(max(suspicion.gain, 0) / UNPROVEN_GAIN))
-        return cls(
-            codes, with_share(log_odds, hidden, share), 0.0, False
-        )
+        return cls(codes, with_share(log_odds, hidden, share), 0.0, False)
 
     @property
     def chances(self) -> np.ndarray:

@@ -64,6 +64,6 @@ def absorb(
     for more_gram, more_sums, *found in map_blocks(of_block, list(index_blocks(rest)), progress):
         gram, sums = gram + more_gram, sums + more_sums
         answers.append(found)
-    ridge.absorb(gram, sums)
+    ridge.absorb(np.asarray(gram), np.asarray(sums))
     novelties, best = map(np.concatenate, zip(*answers, strict=True))
     return novelties, best

@@ -44,8 +44,8 @@ def train(
     pilot = subsample(own, len(own) if exact else settings.pilot_rows, rng)
     views, groups = choose_views(_floats(rows[pilot]), own[pilot], settings, rng), twin_groups(rows)
 
-    spaces = (Viewed(rows, view).whole() for view in (views.graph, views.reduced))
-    signs, class_scores = gather(*spaces, own, groups, rng)
+    graph, reduced = Viewed(rows, views.graph), Viewed(rows, views.reduced)
+    signs, class_scores = gather(graph.whole(), reduced.whole(), own, groups, rng)
     suspicion = weigh(signs, own < 0, groups, class_scores.argmax(axis=1) if per_class else None)
     labeller = Labeller.start(own, suspicion, None if given is None else given.sum())
     targets = labeller.first_targets(class_scores, settings.sharpness)
@@ -122,7 +122,7 @@ def _decide(
     outputs = sum(m.ridge.held_out(targets * weight) for m, weight in chosen)
     remoteness = decision.support[1].held_out_remoteness(Viewed(rows, plain))
     boundary = decision.boundary = Boundary.around(remoteness[labeller.codes >= 0])
-    scores = decision.scores(outputs, remoteness)
+    scores = decision.scores(np.asarray(outputs), remoteness)
     boundary.cut = labeller.final_cut(novelty(scores))
     scores[:, -1] -= boundary.cut
     decision.novelty_bound += MOST_STRANGENESS + abs(boundary.cut)
@@ -140,4 +140,4 @@ def _shares(
     answers = answers[codes < 0]
     if per_class:
         return bounded_shares(class_counts(answers, len(counts)) / len(answers))
-    return bounded(np.mean(answers >= 0)) * counts / counts.sum()
+    return bounded(float(np.mean(answers >= 0))) * counts / counts.sum()

@@ -36,8 +36,8 @@ def solve(
     and the largest size that a coefficient had on the way.
     """
     rows, slope, reached = len(coef), target.copy(), 0.0
-    for row in np.flatnonzero(coef):
-        slope -= coef[row] * kernel[row]
+    for support in np.flatnonzero(coef):
+        slope -= coef[support] * kernel[support]
     # Infinities mask the rows at a bound, which keeps unpredictable branches out of the loops.
     full, empty = np.where(coef < high, 0, -np.inf), np.where(coef > low, 0, np.inf)
     merit = slope + full

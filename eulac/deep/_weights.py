@@ -9,10 +9,8 @@ from torch import Tensor, nn
 
 def copied(network: nn.Module) -> nn.Module:
     """``deepcopy``, which by itself fails on a lazy layer's buffers."""
-    blanks: dict[int, Any] = {
-        id(buffer): nn.UninitializedBuffer(device=buffer.device, dtype=buffer.dtype)
-        for buffer in filter(nn.parameter.is_lazy, network.buffers())
-    }
+    lazy: list[Any] = [*filter(nn.parameter.is_lazy, network.buffers())]
+    blanks = {id(buffer): type(buffer)(device=buffer.device, dtype=buffer.dtype) for buffer in lazy}
     return copy.deepcopy(network, blanks)
 
 

@@ -75,6 +75,7 @@ class NewClassFinder(AugmentedClassifier):
         "n_new": [StrOptions({"auto"}), Interval(Integral, 0, None, closed="left")],
     }
     _dense: ClassVar[bool] = False
+    _voters: Voters
 
     def __init__(
         self,

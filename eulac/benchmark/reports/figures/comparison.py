@@ -59,7 +59,7 @@ def time(trials: pd.DataFrame, view: View) -> Drawing:
         if axes is not grid[0]:
             axes.sharey(grid[0])
         for row in numbers[numbers["processor"] == processor].itertuples():
-            style = styles[row.method] | {"linestyle": "", "markersize": 7}
+            style: dict = styles[row.method] | {"linestyle": "", "markersize": 7}
             interval = row.mean + row.margin * np.array([-1, 1])
             axes.plot([row.seconds] * 2, interval, color=style["color"], lw=1)
             axes.plot(row.seconds, row.mean, label=shown[row.method], **style)
