@@ -1,16 +1,13 @@
 """Kernel ridge regression on all rows, with leave-one-out scores for any targets."""
 
-from collections.abc import Callable
-
 import numpy as np
 from scipy import linalg
+from sklearn.utils.extmath import row_norms
 
 from .._core.rows import Rows, block_slices, map_blocks, twin_sums
 from .distances import exponentiate
 from .expansion import Expansion
 from .landmarks import Landmarks
-
-SKETCH, SKETCHED_ROWS = 256, 10
 
 
 def hold_out(
@@ -60,63 +57,58 @@ class ExactRidge:
 
 
 class LandmarkRidge:
-    """The same on Nyström features, at two passes over the rows for each new set of targets."""
+    """The same on Nyström features, which it keeps in single precision."""
 
     def __init__(
-        self,
-        X: Rows,
-        landmarks: Landmarks,
-        ridge: float,
-        groups: np.ndarray,
-        rng: np.random.Generator,
-        verbose: bool,
+        self, X: Rows, landmarks: Landmarks, ridge: float, groups: np.ndarray, verbose: bool = False
     ):
-        self.X, self.landmarks, self.groups, self.verbose = X, landmarks, groups, verbose
-        self._rng, self._absorbed = rng, 0.0
-        self._ridge, self._gram = ridge, np.zeros((landmarks.size,) * 2)
-        gram = landmarks.moments(X, np.arange(X.shape[0]), "Kernel" if verbose else None)[0]
-        self._factorise(gram)
+        self.landmarks, self.groups, self.ridge = landmarks, groups, ridge
+        self._blocks = block_slices(X.shape[0])
+        self._features = np.empty((X.shape[0], landmarks.size), np.float32)
+        self._gram, self._absorbed = ridge * np.eye(landmarks.size), np.zeros((landmarks.size, 1))
+        factor = landmarks.factor.astype(np.float32)
+
+        def fill(rows: slice) -> np.ndarray:
+            features = self._features[rows] = _solved(factor, landmarks.basis(X[rows]))
+            return features.T @ features
+
+        for gram in map_blocks(fill, self._blocks, "Kernel" if verbose else None):
+            self._gram += gram
+        self._factorise()
 
     def absorb(self, gram: np.ndarray, sums: np.ndarray) -> None:
         """Add rows with fixed targets, by their sums of k·kᵀ and of k·targetsᵀ."""
-        self._absorbed = self._absorbed + sums
-        self._factorise(gram)
+        self._gram += self.landmarks.whiten_gram(gram)
+        self._absorbed = self._absorbed + self.landmarks.whiten(sums)
+        self._factorise()
 
-    def _factorise(self, more_gram: np.ndarray) -> None:
-        self._gram += more_gram
-        landmarks, size = self.landmarks, self.landmarks.size
-        matrix = landmarks.whiten_gram(self._gram)
-        matrix.flat[:: size + 1] += self._ridge
-        self._factor = linalg.cholesky(matrix, overwrite_a=True)
-        # With many rows a landmark, leverages are small and a random sketch of them is enough.
-        sketch = self.X.shape[0] >= SKETCHED_ROWS * size
-        probes = self._rng.standard_normal((size, SKETCH)) / SKETCH**0.5 if sketch else np.eye(size)
-        probes = landmarks.coefficients(linalg.solve_triangular(self._factor, probes))
-        leverage = self._pass(lambda kernel: ((kernel @ probes) ** 2).sum(axis=1), "Leverage")
-        self._leverage = np.minimum(leverage, 1 / (1 + self._ridge))
-
-    def _pass(self, function: Callable[[np.ndarray], np.ndarray], label: str) -> np.ndarray:
-        blocks = map_blocks(
-            lambda rows: function(self.landmarks.basis(self.X[rows])),
-            block_slices(self.X.shape[0]),
-            label if self.verbose else None,
+    def _factorise(self) -> None:
+        self._factor = linalg.cholesky(self._gram, lower=True, check_finite=False)
+        factor = self._factor.astype(np.float32)
+        leverages = map_blocks(
+            lambda rows: row_norms(_solved(factor, self._features[rows]), squared=True),
+            self._blocks,
         )
-        return np.concatenate(list(blocks))
+        self._leverage = np.minimum(np.concatenate(list(leverages)), 1 / (1 + self.ridge))
 
     def _weights(self, targets: np.ndarray) -> np.ndarray:
-        sums = sum(
-            map_blocks(
-                lambda rows: self.landmarks.basis(self.X[rows]).T @ targets[rows],
-                block_slices(len(targets)),
-            ),
-            self._absorbed,
-        )
-        return linalg.cho_solve((self._factor, False), self.landmarks.whiten(np.asarray(sums)))
+        def of_block(rows: slice) -> np.ndarray:
+            return self._features[rows].T @ targets[rows].astype(np.float32)
+
+        sums = sum(map_blocks(of_block, self._blocks), self._absorbed)
+        return linalg.cho_solve((self._factor, True), sums, check_finite=False)
 
     def held_out(self, targets: np.ndarray) -> np.ndarray:
-        coef = self.landmarks.coefficients(self._weights(targets))
-        fitted = self._pass(lambda kernel: kernel @ coef, "Scores")
+        fitted = self._features @ self._weights(targets).astype(np.float32)
         return hold_out(fitted, targets, self._leverage, self.groups)
 
     def expansion(self, targets: np.ndarray) -> Expansion:
         return self.landmarks.expansion(self._weights(targets))
+
+
+def _solved(lower: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """rows·lower⁻ᵀ, in single precision."""
+    columns = rows.astype(np.float32).T
+    return linalg.solve_triangular(
+        lower, columns, lower=True, overwrite_b=True, check_finite=False
+    ).T

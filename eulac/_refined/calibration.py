@@ -7,8 +7,9 @@ import numpy as np
 from scipy import optimize, special
 
 from .._core.contract import novelty
+from .._core.labels import one_hot
 
-SLOPES = 1.0, 12.0  # the upper one holds where no row is ever wrong
+SLOPES = 1.0, 30.0  # the upper one holds where no row is ever wrong
 MOST_ROWS = 3000
 
 
@@ -27,22 +28,24 @@ class Calibration:
         """From held-out scores. ``chances`` are the unlabelled rows' of being new."""
         labelled = np.flatnonzero(codes >= 0)
         labelled = labelled[:: len(labelled) // MOST_ROWS + 1]
-        known, own = scores[labelled, :-1], scores[labelled, codes[labelled]]
+        known = scores[labelled, :-1]
+        class_slope = softmax_fit(known, one_hot(codes[labelled], known.shape[1]))[0]
         novelties = novelty(scores)[codes < 0]
-
-        def class_loss(slope: float) -> float:
-            return np.sum(special.logsumexp(slope * known, axis=1) - slope * own)
-
-        def novelty_loss(slope: float) -> float:
-            return np.sum(np.logaddexp(0, slope * novelties) - chances * slope * novelties)
-
-        slopes = (
-            optimize.minimize_scalar(loss, bounds=SLOPES, options={"xatol": 0.02}).x
-            for loss in (class_loss, novelty_loss)
-        )
-        return cls(*map(float, slopes))
+        pairs = np.column_stack([novelties, np.zeros(len(novelties))])
+        return cls(class_slope, softmax_fit(pairs, np.column_stack([chances, 1 - chances]))[0])
 
     def __call__(self, scores: np.ndarray) -> np.ndarray:
         known = scores[:, :-1] - scores[:, :-1].max(axis=1, keepdims=True)
         logits = np.column_stack([self.class_slope * known, self.novelty_slope * novelty(scores)])
         return special.softmax(logits, axis=1)
+
+
+def softmax_fit(scores: np.ndarray, targets: np.ndarray) -> tuple[float, float]:
+    """The slope at which a softmax of the scores has the least log loss, and that loss."""
+    own = np.sum(scores * targets)
+    found = optimize.minimize_scalar(
+        lambda slope: special.logsumexp(slope * scores, axis=1).sum() - slope * own,
+        bounds=SLOPES,
+        options={"xatol": 0.05},
+    )
+    return float(found.x), float(found.fun)

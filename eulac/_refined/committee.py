@@ -10,6 +10,7 @@ from scipy import optimize
 from .._core.rows import Rows, twin_groups
 from .._kernels.distances import median_squared_distance, squared_distances
 from .._kernels.ridge import ExactRidge
+from .calibration import softmax_fit
 from .choice import Views
 from .settings import DEFAULTS, Kernel, Settings
 from .views import MOST_DIMENSIONS, View, learned_view
@@ -40,6 +41,11 @@ def blend(members: list[Member], targets: np.ndarray) -> tuple[np.ndarray, np.nd
     return np.asarray(blended), weights
 
 
+def best(members: list[Member], targets: np.ndarray) -> Member:
+    """The member that does best alone."""
+    return min(members, key=lambda member: softmax_fit(member.ridge.held_out(targets), targets)[1])
+
+
 def heavy(members: list[Member], targets: np.ndarray) -> list[tuple[Member, float]]:
     """The blend without the members that count for little."""
     weights = blend(members, targets)[1] if len(members) > 1 else np.ones(1)
@@ -55,10 +61,13 @@ class Committee:
         self.X, self.groups, self._views = X, twin_groups(X), list[View]()
         self._measure = lru_cache(1)(self._measured)
         self._narrow = X.shape[1] <= MOST_DIMENSIONS
-        self.members = [self._member(views.reduced, k) for k in (settings.wide, settings.narrow)]
+        # In many dimensions all distances are alike, and a narrow kernel sees only itself.
+        many = views.reduced.matrix is not None and views.reduced.matrix.shape[1] > MOST_DIMENSIONS
+        kernels = settings.wide, settings.broad if many else settings.narrow
+        self.members = [self._member(views.reduced, kernel) for kernel in kernels]
         if views.weighted is not None:
-            if not self._narrow:
-                self.members.append(self._member(views.plain, settings.wide))
+            if not self._narrow and views.plain.matrix is None:
+                self.members.append(self._member(views.plain, settings.broad))
             self.members.append(self._member(views.weighted, settings.weighted))
 
     def _measured(self, number: int) -> tuple[Rows, np.ndarray, float]:

@@ -16,6 +16,7 @@ class Settings(NamedTuple):
     # Members fit clean targets. Two widths serve compact and diffuse classes.
     wide: Kernel = Kernel(3, 0.1)
     narrow: Kernel = Kernel(9, 0.2)
+    broad: Kernel = Kernel(1.5, 0.15)
     # Heavy tails suit tables, whose classes differ in scale.
     weighted: Kernel = Kernel(0.5, 0.02, laplace=True)
     learned: tuple[Kernel, ...] = (Kernel(1, 0.02, laplace=True), Kernel(6, 0.1))

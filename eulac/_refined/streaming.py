@@ -35,11 +35,16 @@ def streamed_member(
     rows, exact = Viewed(X, member.view), member.ridge
     uniform = subsample(labeller.codes, round(count / (1 + SUSPECT_SHARE)), rng)
     landmarks = Landmarks(rows[with_suspects(uniform, labeller)], exact.gamma, exact.laplace)
-    return Member(member.view, LandmarkRidge(rows, landmarks, exact.ridge, groups, rng, verbose))
+    return Member(member.view, LandmarkRidge(rows, landmarks, exact.ridge, groups, verbose))
 
 
 def absorb(
-    ridge: LandmarkRidge, decision: Decision, X: Rows, codes: np.ndarray, rest: np.ndarray
+    ridge: LandmarkRidge,
+    decision: Decision,
+    X: Rows,
+    codes: np.ndarray,
+    rest: np.ndarray,
+    verbose: bool,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Adds further rows to the ridge, labelled by its own decision where their label is hidden.
 
@@ -60,7 +65,7 @@ def absorb(
         return kernel.T @ kernel, kernel.T @ targets, novelties, best
 
     gram, sums, answers = 0, 0, []
-    progress = "Other rows" if ridge.verbose else None
+    progress = "Other rows" if verbose else None
     for more_gram, more_sums, *found in map_blocks(of_block, list(index_blocks(rest)), progress):
         gram, sums = gram + more_gram, sums + more_sums
         answers.append(found)

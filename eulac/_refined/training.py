@@ -12,7 +12,7 @@ from ..theta._ratio import bounded, bounded_shares
 from .boundary import MOST_STRANGENESS, Boundary
 from .calibration import Calibration
 from .choice import choose_views
-from .committee import Committee, Member, blend, heavy
+from .committee import Committee, Member, best, blend, heavy
 from .decision import Decision, Fit
 from .evidence import gather
 from .interval import interval
@@ -55,11 +55,11 @@ def train(
     if landmarks is None:
         members, targets = _self_train(committee.members, committee, labeller, targets, settings)
     else:
-        members = _with_learned(committee.members, committee, targets[pilot], settings)
-        best = members[blend(members, targets[pilot])[1].argmax()]
-        members = [streamed_member(best, rows, groups, labeller, landmarks, rng, verbose)]
-        del best
-        committee.members.clear()  # frees their matrices
+        member = best(
+            _with_learned(committee.members, committee, targets[pilot], settings), targets[pilot]
+        )
+        del committee  # and its matrices
+        members = [streamed_member(member, rows, groups, labeller, landmarks, rng, verbose)]
         targets = _self_train(members, None, labeller, targets, settings)[1]
 
     chosen, sizes = heavy(members, targets), targets.sum(axis=0)
@@ -69,7 +69,9 @@ def train(
     novelties, best_known = np.empty(len(codes)), np.empty(len(codes), int)
     novelties[sample], best_known[sample] = novelty(scores), scores[:, :-1].argmax(axis=1)
     if len(rest := np.setdiff1d(np.arange(len(codes)), sample, assume_unique=True)):
-        novelties[rest], best_known[rest] = absorb(members[0].ridge, decision, X, codes, rest)
+        novelties[rest], best_known[rest] = absorb(
+            members[0].ridge, decision, X, codes, rest, verbose
+        )
         decision = decide()[0]
 
     answers = np.where(novelties > 0, -1, best_known)

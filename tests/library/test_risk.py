@@ -111,7 +111,7 @@ def test_ridge_scores_equal_refitting(laplace):
     (X, _, groups), rng = with_twins(), np.random.default_rng(0)
     gram = np.exp(-np.sqrt(3) * cdist(X, X)) if laplace else kernel(X, X, 3)
     exact = ExactRidge(X, squared_distances(X), 3, 0.1, groups, laplace)
-    streamed = LandmarkRidge(X, Landmarks(X, 3, laplace), 0.1, groups, rng, False)
+    streamed = LandmarkRidge(X, Landmarks(X, 3, laplace), 0.1, groups)
     for targets in rng.random((2, len(X), 3)):
         expected = []
         for row, group in enumerate(groups):
