@@ -10,6 +10,7 @@ from .._core.contract import novelty
 from .._core.labels import one_hot
 
 SLOPES = 1.0, 30.0  # the upper one holds where no row is ever wrong
+HINDSIGHT = 1.25  # the finished rule is this much surer than the chances that it is fitted to
 MOST_ROWS = 3000
 
 
@@ -32,7 +33,8 @@ class Calibration:
         class_slope = softmax_fit(known, one_hot(codes[labelled], known.shape[1]))[0]
         novelties = novelty(scores)[codes < 0]
         pairs = np.column_stack([novelties, np.zeros(len(novelties))])
-        return cls(class_slope, softmax_fit(pairs, np.column_stack([chances, 1 - chances]))[0])
+        slope = softmax_fit(pairs, np.column_stack([chances, 1 - chances]))[0]
+        return cls(class_slope, HINDSIGHT * slope)
 
     def __call__(self, scores: np.ndarray) -> np.ndarray:
         known = scores[:, :-1] - scores[:, :-1].max(axis=1, keepdims=True)

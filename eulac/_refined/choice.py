@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
+from sklearn.utils.extmath import row_norms
 
 from .._core.labels import one_hot
 from .._core.rows import Rows, twin_groups
@@ -16,6 +17,7 @@ from .views import MOST_DIMENSIONS, View, Viewed, plain_views, weighted_view
 
 # Embeddings of many classes need this many directions, while images and noisy data lose by them.
 MORE_DIMENSIONS = 160
+ENOUGH_VARIANCE, TOLERATED_LOSS = 0.8, 1.1
 MOST_PLAIN, SKETCH = 2048, 256
 
 
@@ -29,13 +31,17 @@ class Views:
 
 def choose_views(X: Rows, codes: np.ndarray, settings: Settings, rng: np.random.Generator) -> Views:
     seed, labelled = int(rng.integers(2**31)), rng.permutation(np.flatnonzero(codes >= 0))
-    candidates = [view.reduced(X, seed, MORE_DIMENSIONS) for view in plain_views(X)]
-    more = candidates[_best([_leading(view) for view in candidates], X, codes, settings.scout)]
-    plain = replace(more, matrix=None)
-    reduced = more
-    if more.matrix is not None:
-        ranks = [_leading(more), more]
-        reduced = ranks[_best(ranks, X[labelled], codes[labelled], settings.teacher)]
+    candidates = [view.reduced(X, seed) for view in plain_views(X)]
+    reduced = candidates[0]
+    if len(candidates) > 1:  # unlabelled rows aim at 0, so a view must show new classes too
+        targets = one_hot(codes, codes.max() + 1)
+        errors = [
+            np.sum((_held_out(v, X, targets, settings.scout) - targets) ** 2) for v in candidates
+        ]
+        reduced = candidates[np.argmin(errors)]
+    plain = replace(reduced, matrix=None)
+    if reduced.matrix is not None:
+        reduced = _widened(reduced, X, codes, settings.teacher, seed)
     weighted = weighted_view(X, codes, plain, seed) if settings.several_views else None
     if X.shape[1] > MOST_PLAIN and not sparse.issparse(X):
         plain = replace(plain, matrix=rng.standard_normal((X.shape[1], SKETCH)) / SKETCH**0.5)
@@ -51,24 +57,24 @@ def choose_views(X: Rows, codes: np.ndarray, settings: Settings, rng: np.random.
     return Views(plain, reduced, weighted, graph)
 
 
-def _leading(view: View) -> View:
-    return view if view.matrix is None else replace(view, matrix=view.matrix[:, :MOST_DIMENSIONS])
+def _widened(reduced: View, X: Rows, codes: np.ndarray, kernel: Kernel, seed: int) -> View:
+    """More directions where the first leave much out, unless the rest is noise."""
+    plain, some = replace(reduced, matrix=None), X[:: X.shape[0] // 500 + 1]
+    kept, whole = (row_norms(view(some), squared=True).sum() for view in (reduced, plain))
+    if kept >= ENOUGH_VARIANCE * whole:
+        return reduced
+    wider, labelled = plain.reduced(X, seed, MORE_DIMENSIONS), np.flatnonzero(codes >= 0)
+    targets = one_hot(codes[labelled], codes.max() + 1)
+    # Scores shrink in many dimensions, which a squared error would hold against them.
+    before, after = (
+        softmax_fit(_held_out(view, X[labelled], targets, kernel), targets)[1]
+        for view in (reduced, wider)
+    )
+    return wider if after < TOLERATED_LOSS * before else reduced
 
 
-def _best(views: list[View], X: Rows, codes: np.ndarray, kernel: Kernel) -> int:
-    """The view in which a ridge has the least leave-one-out error. Unlabelled rows aim at 0."""
-    if len(views) == 1:
-        return 0
-    targets, groups = one_hot(codes, codes.max() + 1), twin_groups(X)
-
-    def error(view: View) -> float:
-        rows = view(X)
-        gamma = kernel.width / median_squared_distance(rows)
-        ridge = ExactRidge(rows, squared_distances(rows), gamma, kernel.ridge, groups)
-        scores = ridge.held_out(targets)
-        if (codes < 0).any():
-            return np.sum((scores - targets) ** 2)
-        # Scores shrink in many dimensions, which a squared error would hold against them.
-        return softmax_fit(scores, targets)[1]
-
-    return int(np.argmin([error(view) for view in views]))
+def _held_out(view: View, X: Rows, targets: np.ndarray, kernel: Kernel) -> np.ndarray:
+    rows = view(X)
+    gamma = kernel.width / median_squared_distance(rows)
+    ridge = ExactRidge(rows, squared_distances(rows), gamma, kernel.ridge, twin_groups(X))
+    return ridge.held_out(targets)

@@ -16,6 +16,7 @@ from .changes import no_changes, only_vanished, report
 from .decision import Decision, Fit
 from .drifted import train_drifted
 from .settings import DEFAULTS, Settings
+from .streaming import eased_count
 from .training import train
 
 
@@ -101,6 +102,8 @@ class RefinedEULAC(KernelClassifier):
 
     def _fit(self, X: Rows, codes: np.ndarray, rng: np.random.Generator) -> None:
         count = landmark_count(self.n_components, X, 10)
+        if count and self.n_components == "auto":
+            count = max(count, eased_count(X.shape[0]))
         per_class = self.prior_shift or isinstance(self.theta, Mapping)
         if not self.drift:
             warn_of_drift(self, X, codes, per_class)

@@ -5,7 +5,7 @@ import numpy as np
 from .._core.contract import novelty
 from .._core.labels import one_hot
 from .._core.rows import Rows, map_blocks, subsample
-from .._kernels.landmarks import Landmarks, index_blocks
+from .._kernels.landmarks import MOST_EXACT_ROWS, Landmarks, index_blocks
 from .._kernels.ridge import LandmarkRidge
 from .committee import Member
 from .decision import Decision
@@ -13,6 +13,11 @@ from .labelling import Labeller
 from .views import Viewed
 
 SUSPECT_SHARE = 0.05
+
+
+def eased_count(rows: int) -> int:
+    """As many landmarks as cost what the largest exact fit does, so that accuracy has no step."""
+    return round(MOST_EXACT_ROWS * (MOST_EXACT_ROWS / rows) ** 0.5)
 
 
 def with_suspects(chosen: np.ndarray, labeller: Labeller) -> np.ndarray:

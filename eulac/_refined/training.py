@@ -12,7 +12,7 @@ from ..theta._ratio import bounded, bounded_shares
 from .boundary import MOST_STRANGENESS, Boundary
 from .calibration import Calibration
 from .choice import choose_views
-from .committee import Committee, Member, best, blend, heavy
+from .committee import Member, best, blend, first_members, heavy, learned_members
 from .decision import Decision, Fit
 from .evidence import gather
 from .interval import interval
@@ -50,21 +50,25 @@ def train(
     labeller = Labeller.start(own, suspicion, None if given is None else given.sum())
     targets = labeller.first_targets(class_scores, settings.sharpness)
 
+    del class_scores
+
     pilot = with_suspects(pilot, labeller)
-    committee = Committee(_floats(rows[pilot]), views, settings)
-    if landmarks is None:
-        members, targets = _self_train(committee.members, committee, labeller, targets, settings)
-    else:
-        member = best(
-            _with_learned(committee.members, committee, targets[pilot], settings), targets[pilot]
-        )
-        del committee  # and its matrices
-        members = [streamed_member(member, rows, groups, labeller, landmarks, rng, verbose)]
-        targets = _self_train(members, None, labeller, targets, settings)[1]
+    few = _floats(rows[pilot])
+    members = first_members(few, views, targets[pilot], settings)
+    learn = partial(learned_members, few, settings=settings)
+    if landmarks is not None:
+        members += learn(members, targets[pilot])
+        members = [best(members, targets[pilot], own[pilot] >= 0)]
+        members = [streamed_member(members[0], rows, groups, labeller, landmarks, rng, verbose)]
+    for round_ in range(2, settings.rounds + 1):  # the first has given the targets
+        last = round_ == settings.rounds
+        if last and exact:
+            members += learn(members, targets)
+        targets = labeller.targets(blend(members, targets)[0], None if last else settings.sharpness)
 
     chosen, sizes = heavy(members, targets), targets.sum(axis=0)
     targets[:, -1] += labeller.opinion()
-    decide = partial(_decide, chosen, targets, sizes, labeller, views.plain, rows, pilot)
+    decide = partial(_decide, chosen, targets, sizes, labeller, views.plain, rows, few)
     decision, scores = decide()
     novelties, best_known = np.empty(len(codes)), np.empty(len(codes), int)
     novelties[sample], best_known[sample] = novelty(scores), scores[:, :-1].argmax(axis=1)
@@ -81,32 +85,8 @@ def train(
 
 
 def _floats(rows: Rows) -> Rows:
-    rows = rows.astype(float)
+    rows = rows.astype(float, copy=False)
     return rows.toarray() if sparse.issparse(rows) and rows.shape[1] <= MOST_DIMENSIONS else rows
-
-
-def _with_learned(
-    members: list[Member], committee: Committee | None, targets: np.ndarray, settings: Settings
-) -> list[Member]:
-    if committee is None or not settings.learns_metric:
-        return members
-    return members + committee.learned_members(targets)
-
-
-def _self_train(
-    members: list[Member],
-    committee: Committee | None,
-    labeller: Labeller,
-    targets: np.ndarray,
-    settings: Settings,
-) -> tuple[list[Member], np.ndarray]:
-    """The first round has given the targets. The last one's are hard."""
-    for round_ in range(2, settings.rounds + 1):
-        last = round_ == settings.rounds
-        if last:
-            members = _with_learned(members, committee, targets, settings)
-        targets = labeller.targets(blend(members, targets)[0], None if last else settings.sharpness)
-    return members, targets
 
 
 def _decide(
@@ -116,11 +96,11 @@ def _decide(
     labeller: Labeller,
     plain: View,
     rows: Rows,
-    pilot: np.ndarray,
+    support: Rows,
 ) -> tuple[Decision, np.ndarray]:
     """The fitted rule, and its leave-one-out scores."""
     functions = [(m.view, m.ridge.expansion(targets * weight)) for m, weight in chosen]
-    decision = Decision.build(functions, sizes, plain, _floats(rows[pilot]))
+    decision = Decision.build(functions, sizes, plain, support)
     outputs = sum(m.ridge.held_out(targets * weight) for m, weight in chosen)
     remoteness = decision.support[1].held_out_remoteness(Viewed(rows, plain))
     boundary = decision.boundary = Boundary.around(remoteness[labeller.codes >= 0])

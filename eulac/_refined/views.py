@@ -14,6 +14,7 @@ from .._kernels.distances import exponentiate, squared_distances
 from .._kernels.ridge import ExactRidge
 
 MOST_DIMENSIONS = 48
+MOST_WHITENED = 1024
 MOST_OUTPUTS = 32  # further classes share outputs while a view is learned, at no visible loss
 
 
@@ -47,8 +48,12 @@ class View:
         if sparse.issparse(rows) and not (self.compress or self.origin.any()):
             rows = sparse.csr_matrix(rows) @ sparse.diags(weights / self.unit)
         else:
-            rows = ((rows.toarray() if sparse.issparse(rows) else rows) - self.origin) / self.unit
-            rows = (np.arcsinh(rows) if self.compress else rows) * weights
+            rows = np.subtract(
+                rows.toarray() if sparse.issparse(rows) else rows, self.origin, dtype=float
+            )
+            rows /= self.unit
+            rows = np.arcsinh(rows, out=rows) if self.compress else rows
+            rows *= weights
         return rows if self.matrix is None else rows @ self.matrix
 
     def reduced(self, X: Rows, seed: int, rank: int = MOST_DIMENSIONS) -> Self:
@@ -56,9 +61,8 @@ class View:
         if X.shape[1] <= MOST_DIMENSIONS:
             return self
         rank = min(rank, *X.shape)
-        directions = randomized_svd(self(X).astype(np.float32), rank, n_iter=2, random_state=seed)[
-            2
-        ]
+        rows = self(X).astype(np.float32)
+        directions = randomized_svd(rows, rank, n_iter=2, random_state=seed)[2]
         return replace(self, matrix=directions.T.astype(float))
 
 
@@ -129,3 +133,16 @@ def learned_view(view: View, ridge: ExactRidge, targets: np.ndarray) -> View:
         outer += gradients.T @ gradients
     values, vectors = np.linalg.eigh(outer)
     return replace(view, matrix=vectors * np.maximum(values / (values[-1] or 1), 1e-8) ** 0.375)
+
+
+def can_whiten(X: Rows) -> bool:
+    return not sparse.issparse(X) and X.shape[1] <= min(MOST_WHITENED, X.shape[0] // 4)
+
+
+def whitened_view(view: View, X: np.ndarray, targets: np.ndarray) -> View:
+    """Shrink the directions along which a known class varies, as topics do in text embeddings."""
+    rows, known = view(X), targets[:, :-1]
+    sums, sizes = known.T @ rows, known.sum(axis=0)
+    scatter = (rows.T * known.sum(axis=1)) @ rows - (sums.T / np.maximum(sizes, 1e-9)) @ sums
+    values, vectors = np.linalg.eigh(scatter)
+    return replace(view, matrix=vectors / np.sqrt(values.clip(0) / (values.mean() or 1) + 1))
