@@ -15,7 +15,9 @@ def hold_out(
 ) -> np.ndarray:
     """Each row's scores from the fit without it and its twins: (ŷ - h·ΣT)/(1 - g·h)."""
     kept = np.maximum(1 - np.bincount(groups)[groups] * leverage, 1e-6)
-    return (fitted - leverage[:, None] * twin_sums(groups, targets)) / kept[:, None]
+    scores = fitted - leverage[:, None].astype(fitted.dtype) * twin_sums(groups, targets)
+    scores /= kept[:, None]
+    return scores
 
 
 class ExactRidge:
@@ -93,7 +95,7 @@ class LandmarkRidge:
 
     def _weights(self, targets: np.ndarray) -> np.ndarray:
         def of_block(rows: slice) -> np.ndarray:
-            return self._features[rows].T @ targets[rows].astype(np.float32)
+            return self._features[rows].T @ targets[rows].astype(np.float32, copy=False)
 
         sums = sum(map_blocks(of_block, self._blocks), self._absorbed)
         return linalg.cho_solve((self._factor, True), sums, check_finite=False)

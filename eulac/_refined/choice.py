@@ -6,14 +6,13 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import row_norms
 
-from .._core.labels import one_hot
 from .._core.rows import Rows, twin_groups
 from .._kernels.distances import median_squared_distance, squared_distances
 from .._kernels.metric import local_metric
 from .._kernels.ridge import ExactRidge
 from .calibration import softmax_fit
 from .settings import Kernel, Settings
-from .views import MOST_DIMENSIONS, View, Viewed, plain_views, weighted_view
+from .views import MOST_DIMENSIONS, View, Viewed, plain_views, shared_outputs, weighted_view
 
 # Embeddings of many classes need this many directions, while images and noisy data lose by them.
 MORE_DIMENSIONS = 160
@@ -34,7 +33,7 @@ def choose_views(X: Rows, codes: np.ndarray, settings: Settings, rng: np.random.
     candidates = [view.reduced(X, seed) for view in plain_views(X)]
     reduced = candidates[0]
     if len(candidates) > 1:  # unlabelled rows aim at 0, so a view must show new classes too
-        targets = one_hot(codes, codes.max() + 1)
+        targets = shared_outputs(codes)
         errors = [
             np.sum((_held_out(v, X, targets, settings.scout) - targets) ** 2) for v in candidates
         ]
@@ -64,7 +63,7 @@ def _widened(reduced: View, X: Rows, codes: np.ndarray, kernel: Kernel, seed: in
     if kept >= ENOUGH_VARIANCE * whole:
         return reduced
     wider, labelled = plain.reduced(X, seed, MORE_DIMENSIONS), np.flatnonzero(codes >= 0)
-    targets = one_hot(codes[labelled], codes.max() + 1)
+    targets = shared_outputs(codes[labelled])
     # Scores shrink in many dimensions, which a squared error would hold against them.
     before, after = (
         softmax_fit(_held_out(view, X[labelled], targets, kernel), targets)[1]

@@ -13,7 +13,7 @@ from .._kernels.ridge import ExactRidge
 from .calibration import softmax_fit
 from .choice import Views
 from .settings import DEFAULTS, Kernel, Settings
-from .views import MOST_DIMENSIONS, View, can_whiten, learned_view, whitened_view
+from .views import MOST_DIMENSIONS, View, can_whiten, learned_view, merged, whitened_view
 
 
 @dataclass
@@ -24,14 +24,14 @@ class Member:
 
 def blend(members: list[Member], targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The blended leave-one-out scores, and the members' weights."""
-    scores = [member.ridge.held_out(targets).astype(np.float32) for member in members]
+    scores = [member.ridge.held_out(targets) for member in members]
     if len(members) == 1:
         return scores[0], np.ones(1)
     # Small classes count for more, as they do in Macro-F1. A row with no target counts once.
     sizes = np.maximum(targets.sum(axis=0), 5)
     emphasis = (targets @ sizes**-0.5)[:, None] if targets.any(axis=1).all() else 1
     # The least-squares problem shrinks to its moments, as there are rows × classes equations.
-    design = np.stack([(own * emphasis).ravel() for own in scores], dtype=float)
+    design = np.stack([(own * emphasis).ravel() for own in scores])
     values, vectors = np.linalg.eigh(design @ design.T)
     root = np.sqrt(np.maximum(values, 1e-12 * values[-1] + 1e-300))
     moments = design @ (targets * emphasis).ravel()
@@ -43,6 +43,7 @@ def blend(members: list[Member], targets: np.ndarray) -> tuple[np.ndarray, np.nd
 
 def best(members: list[Member], targets: np.ndarray, labelled: np.ndarray) -> Member:
     """The member that does best alone, on the rows whose targets favour no view."""
+    targets = merged(targets)
     losses = [
         softmax_fit(member.ridge.held_out(targets)[labelled], targets[labelled])[1]
         for member in members

@@ -31,7 +31,7 @@ class RefinedEULAC(KernelClassifier):
     Parameters
     ----------
     theta : "auto", float, mapping from class to share, or estimator
-        The known classes' share of the unlabelled rows. "auto" estimates it in each round.
+        The known classes' share of the unlabelled rows. "auto" estimates it.
     prior_shift : bool
         Let the known classes' shares differ between labelled and unlabelled rows.
     unlabelled, augmented_label : label
@@ -51,8 +51,8 @@ class RefinedEULAC(KernelClassifier):
         The known classes, then the augmented label; so it is not sorted.
     theta_ : float
     theta_interval_ : (float, float)
-        A 95% interval for sampling error. New classes that overlap known ones push θ up, which
-        it does not allow for. It has no width unless ``theta`` is "auto".
+        A 95% interval, which reaches 1 unless a new class is proven. Its lower end assumes that
+        the new classes separate from the known ones. It has no width unless ``theta`` is "auto".
     class_shares_ : array of shape (K,)
         Each known class's share of the unlabelled rows. They sum to ``theta_``.
     drift_detected_ : bool

@@ -7,11 +7,12 @@ distribution in both samples, and the labelled rows show what it is.
 import numpy as np
 
 from .._core.labels import one_hot
-from .._core.rows import block_slices, subsample
-from .._kernels.distances import Basis, median_squared_distance, squared_distances
+from .._core.rows import block_slices, map_blocks, subsample
+from .._kernels.distances import Basis, exponentiate, median_squared_distance, squared_distances
 from .._kernels.graph import nearest, transitions
 from .._kernels.ridge import ExactRidge
 from .settings import DEFAULTS, Kernel
+from .views import MOST_OUTPUTS
 
 SIGNS = "doubt", "crowding", "distance", "plain distance", "short walk", "long walk"
 FOLDS = 24  # a walk ignores the labels of its own fold, so it loses a 24th of the others
@@ -45,7 +46,8 @@ def gather(
     Z, plain = _standard(Z[first], rng), _standard(plain[first], rng)
     labelled = codes >= 0
     scores = _class_scores(Z, codes, np.flatnonzero(labelled), DEFAULTS.teacher, rng)
-    crowded = _class_scores(Z, codes, np.arange(len(Z)), DEFAULTS.scout, rng).max(axis=1)
+    shared = np.where(labelled, codes % MOST_OUTPUTS, -1)
+    crowded = _class_scores(Z, shared, np.arange(len(Z)), DEFAULTS.scout, rng).max(axis=1)
     signs = [
         -scores.max(axis=1),
         -crowded / max(np.median(crowded[labelled]), 0.01),
@@ -72,10 +74,11 @@ def _class_scores(
     rows, targets = Z[teachers], one_hot(codes[teachers], codes.max() + 1)
     width, ridge, _ = kernel
     model = ExactRidge(rows, squared_distances(rows), width, ridge, np.arange(len(rows)))
-    basis, coef = Basis(rows, width, single=True), model.coefficients(targets)
-    scores = np.vstack(
-        [(basis(Z[block]) @ coef).astype(np.float32) for block in block_slices(len(Z))]
+    basis, coef = Basis(rows, width, single=True), model.coefficients(targets).astype(np.float32)
+    blocks = map_blocks(
+        lambda at: exponentiate(basis.exponents(Z[at])) @ coef, block_slices(len(Z))
     )
+    scores = np.vstack(list(blocks), dtype=np.float32)
     scores[teachers] = model.held_out(targets)
     return scores
 

@@ -8,9 +8,12 @@ from scipy import special
 
 from .._core.contract import novelty
 from .._core.labels import one_hot
+from .calibration import Calibration
 from .mixture import Suspicion, with_share
 from .settings import DEFAULTS
 
+FEW_CLASSES = 10
+FIRM = 100.0  # a sharpness that is as good as hard
 BEYOND = 0.3  # the gap that is imagined beyond the first and the last row, in units of the targets
 # While no new class is proven, at most this share is called new, times e for so much more gain.
 UNPROVEN_SHARE, UNPROVEN_GAIN = 0.008, 2.5
@@ -49,10 +52,15 @@ class Labeller:
         """Of being new, for each unlabelled row."""
         return special.expit(self.log_odds[self.codes < 0])
 
+    def _given_targets(self, columns: int) -> np.ndarray:
+        """In single precision, as there may be a thousand columns."""
+        return (self.codes[:, None] == np.arange(columns)).astype(np.float32)
+
     def first_targets(self, class_scores: np.ndarray, sharpness: float | None) -> np.ndarray:
-        hidden, chances = self.codes < 0, self.chances[:, None]
-        targets = one_hot(self.codes, class_scores.shape[1] + 1)
-        known = special.softmax(DEFAULTS.sharpness * class_scores[hidden], axis=1)
+        hidden, chances = self.codes < 0, self.chances[:, None].astype(np.float32)
+        targets = self._given_targets(class_scores.shape[1] + 1)
+        slope = _class_slope(sharpness or FIRM, class_scores.shape[1])
+        known = special.softmax(slope * class_scores[hidden], axis=1)
         soft = np.hstack([known * (1 - chances), chances])
         targets[hidden] = soft if sharpness else one_hot(soft.argmax(axis=1), soft.shape[1])
         return targets
@@ -63,9 +71,9 @@ class Labeller:
         own = scores[hidden]
         own[:, -1] += DEFAULTS.anchor * self.log_odds[hidden].clip(-8, 8)
         own[:, -1] -= self.cut(novelty(own))
-        targets = one_hot(self.codes, columns)
+        targets = self._given_targets(columns)
         targets[hidden] = (
-            special.softmax(sharpness * own, axis=1)
+            Calibration(_class_slope(sharpness, columns - 1), sharpness)(own)
             if sharpness
             else one_hot(own.argmax(axis=1), columns)
         )
@@ -107,3 +115,8 @@ class Labeller:
         odds = (self.log_odds - np.median(self.log_odds[labelled])).clip(*OPINION_RANGE)
         # A ridge falls to 0 far from all rows, so 0 must stand for a fairly suspect row.
         return OPINION_WEIGHT * (odds - LABEL_WORTH * labelled - SUSPECT)
+
+
+def _class_slope(sharpness: float, classes: int) -> float:
+    """Steeper for many classes, which would otherwise outweigh the best one together."""
+    return float(sharpness * max(1, np.log(classes) / np.log(FEW_CLASSES)))

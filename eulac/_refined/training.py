@@ -66,7 +66,7 @@ def train(
             members += learn(members, targets)
         targets = labeller.targets(blend(members, targets)[0], None if last else settings.sharpness)
 
-    chosen, sizes = heavy(members, targets), targets.sum(axis=0)
+    chosen, sizes = heavy(members, targets), targets.sum(axis=0, dtype=float)
     targets[:, -1] += labeller.opinion()
     decide = partial(_decide, chosen, targets, sizes, labeller, views.plain, rows, few)
     decision, scores = decide()
@@ -99,9 +99,9 @@ def _decide(
     support: Rows,
 ) -> tuple[Decision, np.ndarray]:
     """The fitted rule, and its leave-one-out scores."""
-    functions = [(m.view, m.ridge.expansion(targets * weight)) for m, weight in chosen]
+    functions = [(m.view, m.ridge.expansion(targets * float(weight))) for m, weight in chosen]
     decision = Decision.build(functions, sizes, plain, support)
-    outputs = sum(m.ridge.held_out(targets * weight) for m, weight in chosen)
+    outputs = sum(m.ridge.held_out(targets) * float(weight) for m, weight in chosen)
     remoteness = decision.support[1].held_out_remoteness(Viewed(rows, plain))
     boundary = decision.boundary = Boundary.around(remoteness[labeller.codes >= 0])
     scores = decision.scores(np.asarray(outputs), remoteness)

@@ -15,7 +15,7 @@ from .._kernels.ridge import ExactRidge
 
 MOST_DIMENSIONS = 48
 MOST_WHITENED = 1024
-MOST_OUTPUTS = 32  # further classes share outputs while a view is learned, at no visible loss
+MOST_OUTPUTS = 32  # where only the sum or the best of them matters, further classes share outputs
 
 
 @dataclass(frozen=True)
@@ -86,6 +86,18 @@ class Viewed:
         return np.vstack([rows.toarray() if sparse.issparse(rows) else rows for rows in blocks])
 
 
+def shared_outputs(codes: np.ndarray) -> np.ndarray:
+    """One-hot targets in at most ``MOST_OUTPUTS`` columns, with zeros for unlabelled rows."""
+    shared = np.where(codes < 0, -1, codes % MOST_OUTPUTS)
+    return one_hot(shared, shared.max() + 1)
+
+
+def merged(targets: np.ndarray) -> np.ndarray:
+    """K + 1 targets, with the known classes' in shared outputs."""
+    known = targets[:, :-1] @ shared_outputs(np.arange(targets.shape[1] - 1))
+    return np.column_stack([known, targets[:, -1]])
+
+
 def plain_views(X: Rows) -> list[View]:
     """The features as given and, if their ranges differ much, each divided by its range."""
     spread = X.max(axis=0) - X.min(axis=0)
@@ -124,11 +136,7 @@ def learned_view(view: View, ridge: ExactRidge, targets: np.ndarray) -> View:
     squared = squared_distances(ridge.X).astype(np.float32) * np.float32(ridge.gamma)
     slopes = exponentiate(-squared, laplace=True) / np.sqrt(np.where(squared > 0, squared, np.inf))
     rows, outer = ridge.X.astype(np.float32), np.zeros((ridge.X.shape[1],) * 2)
-    shared = one_hot(
-        np.arange(targets.shape[1] - 1) % MOST_OUTPUTS, min(targets.shape[1] - 1, MOST_OUTPUTS)
-    )
-    targets = np.column_stack([targets[:, :-1] @ shared, targets[:, -1]])
-    for coef in ridge.coefficients(targets).T.astype(np.float32):
+    for coef in ridge.coefficients(merged(targets)).T.astype(np.float32):
         gradients = slopes @ (coef[:, None] * rows) - (slopes @ coef)[:, None] * rows
         outer += gradients.T @ gradients
     values, vectors = np.linalg.eigh(outer)
