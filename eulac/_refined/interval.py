@@ -9,7 +9,7 @@ from scipy import special
 
 from .mixture import Suspicion
 
-UNSEEN_ROWS = 3  # a class that the labelled rows would meet this rarely may pass for known
+UNSEEN_ROWS = 3  # a part that the labelled rows would meet this rarely may be known or new
 DOUBT_ALLOWANCE = 0.5
 
 
@@ -18,6 +18,8 @@ def interval(suspicion: Suspicion, hidden: np.ndarray, theta: float) -> tuple[fl
     chances = special.expit(suspicion.log_odds[hidden])
     first = 1 - chances.mean()
     margin = 1.96 * np.sqrt(suspicion.error**2 + first * (1 - first) / len(chances))
-    missed = UNSEEN_ROWS / np.sum(~hidden) + DOUBT_ALLOWANCE * np.mean(chances * (1 - chances))
-    low, high = min(first - np.hypot(margin, missed), theta), max(first + margin, theta)
+    unseen = UNSEEN_ROWS / np.sum(~hidden)
+    hiding = unseen + DOUBT_ALLOWANCE * np.mean(chances * (1 - chances))
+    low = min(first - np.hypot(margin, hiding), theta)
+    high = max(first + np.hypot(margin, first * unseen), theta)
     return float(max(low, 0)), float(min(high, 1) if suspicion.significant else 1)

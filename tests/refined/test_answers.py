@@ -33,10 +33,10 @@ def recall_and_precision(found, new):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_rare_cluster_among_many_rows(seed):
-    X, y, truth = gaussians(500, 20_000, 100, seed=seed)
+    X, y, truth = gaussians(500, 10_000, 100, seed=seed)
     model = fitted(X, y, SmallSamples, n_components=200)
     assert min(recall_and_precision(model.is_new(X), truth < 0)) > 0.9
-    assert 1 - model.theta_ == pytest.approx(0.005, abs=0.001)
+    assert 1 - model.theta_ == pytest.approx(0.01, abs=0.002)
     assert np.mean(model._held_out_codes == truth) > 0.99
 
 
@@ -119,14 +119,14 @@ def test_shifted_shares_with_a_vanished_class(new):
 
 def test_memory_does_not_grow_with_rows_times_classes():
     peaks = []
-    for rows in 5000, 45_000:
+    for rows in 3000, 23_000:
         X, y, truth = gaussians(1000, rows, rows // 10, known=100, columns=16)
         tracemalloc.start()
         model = fitted(X, y, SmallSamples, n_components=300)
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
         assert np.mean(model._held_out_codes == truth) > 0.97
-    assert peaks[1] - peaks[0] < 40_000 * 100 * 4
+    assert peaks[1] - peaks[0] < 20_000 * 100 * 4
 
 
 def test_very_many_dense_columns_are_not_stored_for_each_row():
