@@ -24,7 +24,7 @@ def signs_of(X, y, seed=0):
 
 def test_known_rows_have_the_same_signs_in_both_samples():
     differences = []
-    for seed in range(12):
+    for seed in range(50):
         X, _, truth = gaussians(0, 450, 0, seed=seed)
         y = np.where(np.random.default_rng([1, seed]).random(450) < 1 / 3, truth, -1)
         ranks = stats.rankdata(signs_of(X, y, seed), axis=0) / len(y)
