@@ -1,15 +1,17 @@
 """Fit jobs, without Snakemake."""
 
 import json
+import time
 from dataclasses import replace
 from pathlib import Path
 
+import numba
 import numpy as np
 import pytest
 
 from eulac.benchmark.data.dataset import Dataset
 from eulac.benchmark.perform import perform
-from eulac.benchmark.run import splitting
+from eulac.benchmark.run import clock, splitting
 from eulac.benchmark.run.external import external_outcome
 from eulac.benchmark.run.outcome import read_outcomes
 from eulac.benchmark.run.shared_work import SharedWork
@@ -139,3 +141,9 @@ def test_shared_work_is_charged_to_whoever_reuses_it(tmp_path):
     call = _tail.known_class_scores.__wrapped__, (*blobs()[:2], 0), {}
     assert np.array_equal(first(*call)[0], second(*call)[0])
     assert first.saved_seconds == 0 < second.saved_seconds
+
+
+def test_compiling_is_not_charged():
+    spent, charged = time.process_time(), clock.processor_seconds()
+    assert numba.njit(lambda x: x + 1)(1) == 2
+    assert clock.processor_seconds() - charged < (time.process_time() - spent) / 2

@@ -1,9 +1,7 @@
 """Steps that several methods need in one trial, computed once and charged to each."""
 
 import io
-import os
 import pickle
-import time
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -14,14 +12,9 @@ import joblib
 
 from ...io.atomic import replacing
 from ..sources import Sources
+from .clock import processor_seconds
 
 _sources = cache(Sources)
-
-
-def processor_seconds() -> float:
-    """Unlike the clock on the wall, this does not count other jobs on a busy machine."""
-    times = os.times()
-    return time.process_time() + times.children_user + times.children_system
 
 
 class _Modules(pickle.Pickler):

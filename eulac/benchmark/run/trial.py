@@ -21,10 +21,11 @@ from ..data.dataset import Dataset
 from ..splits.drawing import Secret, Visible, features
 from ..splits.trials import Protocol, Trial
 from .arguments import varied_arguments
+from .clock import processor_seconds
 from .method import TUNER, Recipe, given_arguments
 from .outcome import Outcome
 from .outputs import further_outputs
-from .shared_work import SharedWork, processor_seconds
+from .shared_work import SharedWork
 
 if TYPE_CHECKING:
     from ..plan.jobs import FitJob
