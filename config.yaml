@@ -248,7 +248,7 @@ experiments:
     methods: [Conformal iForest, AdaDetect, NewRowSelector]
     hidden: 1
     sizes: {labelled: 2000, unlabelled: 2000, test: 1}  # they judge the unlabelled rows
-    configurations: 3
+    configurations: 5
     samples: 1
     vary: {new_share: [0, 0.01, 0.05, 0.2]}
 
