@@ -222,3 +222,16 @@ def test_wrong_settings_are_named(settings, varied, own, message):
         ReportSettings(**{"show": "table", **settings}).check_report(
             varied, {own: OwnMetric(function="a.b")}
         )
+
+
+def test_of_two_cells_with_lost_trials_only_the_better_can_be_bold():
+    lost = [np.nan] * 3
+    _, text, _ = tabulated(trials_with({"A": [0.1] * 4, "B": [0.5, *lost], "C": [0.9, *lost]}))
+    assert "| 50.00\\* | **90.00\\*** |" in text
+
+
+def test_an_unavailable_set_keeps_no_column_without_values():
+    gone = trials_with({"A": [np.nan] * 4, "B": [np.nan] * 4}, "gone", status="unavailable")
+    _, text, _ = tabulated(pd.concat([trials_with({"A": HIGH}), gone]))
+    assert "| Data set | A |\n" in text
+    assert "| gone | unavailable |\n" in text

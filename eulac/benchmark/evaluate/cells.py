@@ -90,6 +90,9 @@ class _Grids:
         for at, name in enumerate(names):
             own = rows[method == at]
             failures = [status for status in self._status[own] if status != "ok"]
+            # On the trials that both have, so that a lost trial neither helps nor harms.
+            leads = [_mean(merit[at] - merit[other]) for other in (ranked if partial[at] else [])]
+            lead = _mean(merit[at] - merit[leader])
             cell = {
                 "method": name,
                 "mean": _mean(values[at]),
@@ -100,8 +103,7 @@ class _Grids:
                 "status": max(sorted(set(failures)), key=failures.count, default="ok"),
                 "fit_seconds": _mean(self._seconds[own]),
                 "processor": ", ".join(sorted(set(self._processor[own]) - {""})),
-                # On the trials that both have, so that a lost trial neither helps nor harms.
-                "best": can_rank[at] and _mean(merit[at] - merit[leader]) > -1e-9,
+                "best": can_rank[at] and lead > -1e-9 and not any(gap < -1e-9 for gap in leads),
                 "partial": partial[at],
                 "unlike": unlike[at],
             }

@@ -38,8 +38,10 @@ class Sheet:
     def _without(self, is_dead: Callable[[str], bool]) -> tuple["Sheet", list[str]]:
         """Less the rows and columns in which every cell is dead, and their names."""
         rows = [row for row in self.body if not all(map(is_dead, row[self.stubs :]))]
+        # An unavailable data set says nothing of whether a method has the metric.
+        scored = [row for row in rows if not all(isinstance(c, Missing) for c in row[self.stubs :])]
         keep = [
-            at < self.stubs or not all(is_dead(row[at]) for row in rows)
+            at < self.stubs or not all(is_dead(row[at]) for row in scored or rows)
             for at in range(len(self.header))
         ]
         if not rows:
