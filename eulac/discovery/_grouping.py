@@ -56,11 +56,16 @@ def _split(
     scale: float,
     rng: np.random.Generator,
 ) -> np.ndarray:
-    """Search each small group at its own scale: at the known classes', rare ones run together."""
-    parts, sizes = parts.copy(), np.bincount(parts)
+    """Where groups are small, search each at its own scale: at a known class's, they merge."""
+    parts, sizes, known = parts.copy(), np.bincount(parts), len(opinion.room)
+    if (
+        len(sizes) == known
+        or np.median(sizes[parts[parts >= known]]) > SMALL * opinion.class_volume
+    ):
+        return parts
     graph_of = cache(lambda count: neighbour_graph(neighbours[:, :count]))
     small = (sizes >= 2 * LEAST_PIECE) & (sizes < SMALL * opinion.class_volume)
-    for part in np.flatnonzero(small & (np.arange(len(sizes)) >= len(opinion.room))):
+    for part in np.flatnonzero(small & (np.arange(len(sizes)) >= known)):
         rows = np.flatnonzero(parts == part)
         graph = graph_of(min(len(rows) * 2 // 5, MOST_NEIGHBOURS))[rows][:, rows]
         pieces = Network.free(graph).communities(scale * len(rows), rng)
