@@ -77,30 +77,22 @@ class Group:
     words: tuple[str, ...] = ()
 
 
-class Moments:
-    """Each column's count, sum and sum of squares in each part of the rows. Gaps do not count."""
-
-    def __init__(self, X: Rows, parts: np.ndarray, count: int):
-        self._sums = np.zeros((3, count, X.shape[1]))
-        for rows in block_slices(X.shape[0]):
-            member = sparse.csr_matrix(parts[rows] == np.arange(count)[:, None], dtype=float)
-            block = X[rows].astype(float)
-            if sparse.issparse(block):
-                self._sums[0] += np.asarray(member.sum(axis=1))
-                self._sums[1] += (member @ block).toarray()
-                self._sums[2] += (member @ block.power(2)).toarray()
-            else:
-                present = np.isfinite(block)
-                block = np.where(present, block, 0)
-                self._sums += [member @ present, member @ block, member @ block**2]
-
-    def __getitem__(self, parts: Any) -> tuple[np.ndarray, np.ndarray]:
-        """The mean and the variance over one part or a slice of them."""
-        sums = self._sums[:, parts].reshape(3, -1, self._sums.shape[2]).sum(axis=1)
-        with np.errstate(invalid="ignore"):
-            mean, square = sums[1:] / sums[0]
-        # The floor is the subtraction's rounding error, lest that pass for a difference.
-        return mean, np.maximum(square - mean**2, 1e-14 * square)
+def _moments(X: Rows, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each column's mean and variance over the chosen rows. Gaps do not count."""
+    rows, sums = np.flatnonzero(chosen), np.zeros((3, X.shape[1]))
+    for some in block_slices(len(rows)):
+        block = X[rows[some]].astype(float)
+        if sparse.issparse(block):
+            sums[0] += block.shape[0]
+            sums[1:] += [np.ravel(block.sum(axis=0)), np.ravel(block.power(2).sum(axis=0))]
+        else:
+            present = np.isfinite(block)
+            block[~present] = 0
+            sums += [present.sum(axis=0), block.sum(axis=0), (block**2).sum(axis=0)]
+    with np.errstate(invalid="ignore"):
+        mean, square = sums[1:] / sums[0]
+    # The floor is the subtraction's rounding error, lest that pass for a difference.
+    return mean, np.maximum(square - mean**2, 1e-14 * square)
 
 
 def _strength(one: tuple[np.ndarray, ...], other: tuple[np.ndarray, ...]) -> np.ndarray:
@@ -113,10 +105,9 @@ def contrasts(
     X: Rows, names: Sequence[str], parts: np.ndarray, known: int, nearest: Sequence[int]
 ) -> Iterator[tuple[Contrast, ...]]:
     """For each group, its columns. ``parts`` is a labelled row's class, or ``known`` + a group."""
-    moments = Moments(X, parts, known + len(nearest))
-    labelled = moments[:known]
+    labelled = _moments(X, (parts >= 0) & (parts < known))
     for number, code in enumerate(nearest):
-        own, near = moments[known + number], moments[code]
+        own, near = _moments(X, parts == known + number), _moments(X, parts == code)
         strengths = (_strength(own, labelled) + _strength(own, near)) / 2
         values = np.column_stack([own[0], labelled[0], near[0], strengths])
         telling = np.flatnonzero((strengths > LEAST_STRENGTH) & np.isfinite(values).all(axis=1))

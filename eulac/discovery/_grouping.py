@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from ._communities import Network
-from ._graph import membership, nearest, neighbour_graph
+from ._graph import between, membership, nearest, neighbour_graph
 from ._numbering import SCATTERED
 from ._opinion import Opinion
 from ._soundness import LEAST_SIZE, unsound
@@ -83,6 +83,13 @@ def _exactly(
     while np.sum(np.bincount(parts)[known:] >= LEAST_SIZE) < wanted and scale > 4 * LEAST_SIZE:
         scale /= 1.2
         parts = network.communities(scale, rng)
+    sizes = np.bincount(parts)
+    kept = (sizes >= LEAST_SIZE) | (np.arange(len(sizes)) < known)
+    if kept.sum() >= known + wanted:  # crumbs can be too many to merge one by one
+        links = between(network.graph, parts)[:, kept]
+        into = np.flatnonzero(kept)[np.ravel(links.argmax(axis=1))]
+        into = np.where(kept | (links.getnnz(axis=1) == 0), np.arange(len(sizes)), into)
+        parts = np.unique(into[parts], return_inverse=True)[1]
     return network.merged(parts, known + wanted, scale)
 
 

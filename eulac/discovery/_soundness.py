@@ -7,7 +7,7 @@ from ._graph import between, membership, nearest
 from ._opinion import Opinion
 
 LEAST_SIZE, LEAST_COHESION, CLOSEST = 8, 0.4, 5
-PROOF, LENIENCE = 1e-5, 3
+PROOF, LENIENCE = 1e-5, 2
 THIN, NO_CLOSER = 3.0, 0.5
 
 
