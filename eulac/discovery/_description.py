@@ -112,7 +112,7 @@ def contrasts(
         values = np.column_stack([own[0], labelled[0], near[0], strengths])
         telling = np.flatnonzero((strengths > LEAST_STRENGTH) & np.isfinite(values).all(axis=1))
         telling = telling[np.argsort(-strengths[telling], kind="stable")[:MOST_COLUMNS]]
-        yield tuple(Contrast(str(names[at]), *values[at].tolist()) for at in telling)
+        yield tuple(Contrast(str(names[at]), *values[at].tolist()) for at in telling.tolist())
 
 
 def as_numbers(table: pd.DataFrame) -> tuple[np.ndarray, list[str]]:
