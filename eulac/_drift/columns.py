@@ -86,5 +86,6 @@ def differing_columns(rows: Rows, codes: np.ndarray, answers: np.ndarray) -> np.
     degrees = 1.5 * np.sum(weights > 0.5)
     real = statistic > stats.chi2.isf(0.01 / rows.shape[1], max(degrees, 1))
     large = statistic - degrees > LEAST_DIFFERENCE**2 * weights.sum()
+    large &= statistic > 0.1 * statistic.max()
     order = np.argsort(-statistic, kind="stable")
     return order[(real & large)[order]][:MOST_NAMED]

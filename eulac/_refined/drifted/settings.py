@@ -9,15 +9,15 @@ SHARPNESS = 8.0  # of the soft labels
 
 DIMENSIONS = (40, 128)  # principal directions: two for each class, within these limits
 HEADING_COLUMNS = 8  # with fewer, a row's direction says little
-SHRINKAGE = 0.6  # of the within-class covariance, in units of its mean eigenvalue
+SHRINKAGE = 0.5  # of the within-class covariance, in units of its mean eigenvalue
 MOST_GAIN = 3.0
 ANCHOR = 0.2  # the share of both samples at one value that keeps a column from being aligned
 
 NEIGHBOURS = 4  # in the other sample, if the samples are of one size
-LINKS = 8  # of a row to its own sample, along which its signs are averaged
-FLOOR = 0.1  # of a class's radius; shorter distances are noise
+LINKS = 10  # of a row to its own sample, along which its signs are averaged
+FLOOR = 0.25  # of a class's radius; shorter distances are noise
 
-NAMER = Kernel(1, 0.03, laplace=True)  # heavy tails, as it must reach rows that have moved
+NAMER = Kernel(0.5, 0.03, laplace=True)  # heavy tails, as it must reach rows that have moved
 FINAL = Kernel(2, 0.05, laplace=True)
 FINAL_ROUNDS = 6
 FIRST_OPINION = 0.4  # the weight that the namer keeps in self-training

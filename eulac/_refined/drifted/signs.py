@@ -14,70 +14,44 @@ from . import settings
 
 Signs = dict[str, np.ndarray]
 
+LONE_GAP = 3.0  # radii; it stands for the distance to the next class where only one is known
+CLASSES = (2, 30)  # the range that the weights were fitted on
+
 
 def measure(own: np.ndarray, others: np.ndarray, known: np.ndarray) -> tuple[Signs, np.ndarray]:
     """The signs of ``others``, and their scores for each known class."""
-    across, among_own, among_others = _distances(others, own), _distances(own), _distances(others)
-    own_graph, own_spacing = _graph(among_own)
-    graph, spacing = _graph(among_others)
-    near, reach = _nearest(across, len(own) / len(others))
+    across, among_own = _distances(others, own), _distances(own)
+    graph, spacing = _graph(_distances(others))
+    reach = _nearest(across, len(own) / len(others))[1]
+    # The rows that labelled ones pick as their nearest are known, however far all have moved.
     claimed, drift = _nearest(np.ascontiguousarray(across.T), len(others) / len(own))
+    claims = np.bincount(claimed.ravel(), minlength=len(others)) * len(others) / claimed.size
     names = _names(across, among_own, known)
     names = (names + _averaged(graph, names, 3)) / 2
 
-    classes = known.max() + 1
-    c, K, m = known, classes, len(others)
-    Cu, Cl = _to_classes(across, known), _to_classes(among_own, known)
-    Ss = np.sort(np.c_[names, np.zeros(m)], 1)
-    Cs = np.sort(np.c_[Cu, np.full(m, _log(3.0) if K == 1 else 99)], 1)
-    cl = Cu.argmin(1)
-    other = np.where(one_hot(known, K) > 0, 99, Cl).min(1) if K > 1 else np.full(len(c), _log(3.0))
-    dls = _averaged(own_graph, drift, 4)
-    cq = lambda v, p: np.array([np.quantile(v[c == k], p) for k in range(K)])  # noqa: E731
-    mid, hi = np.quantile(dls, [0.5, 0.85])
-    spread = hi - mid + 0.05
-    hits = np.bincount(claimed.ravel(), minlength=m) * m / claimed.size
-    F = dict(
-        mirror=reach - mid,
-        cmirror=reach - cq(dls, 0.5)[cl],
-        cbest=reach - cq(dls, 0.15)[cl],
-        recip=reach - drift[near].mean(1),
-        amb=Cs[:, 0] - Cs[:, 1],
-        gap=Cs[:, 0] - cq(other, 0.5)[cl],
-        lgap=reach - other[near].mean(1),
-        dens=reach - spacing,
-        top=-Ss[:, -1],
-        margin=Ss[:, -2] - Ss[:, -1],
-        own=reach - own_spacing[near].mean(1),
-        abs=reach,
-    )
-    for k in ("amb", "top", "margin"):
-        F["r" + k] = F[k] - np.median(F[k][claimed].mean(1))
-    N, V, out = list(F), np.column_stack(list(F.values())), {}
-    for s, step in ((0, 0), (4, 4), (24, 20)):
-        V, hits = _averaged(graph, V, step), _averaged(graph, hits, step)
-        f = dict(zip(N, V.T, strict=True))
-        f["hit"] = -np.log(hits + 0.03)
-        for a, b in (("zm", "mirror"), ("z", "recip"), ("zc", "cmirror")):
-            f[a] = np.arcsinh(f[b] / spread)
-        for k in ("amb", "top", "dens", "margin"):
-            a, b = np.quantile(f[k][claimed].mean(1), [0.5, 0.85])
-            f["z" + k] = np.arcsinh((f[k] - a) / (b - a + 0.03))
-        out.update({f"{k}{s}": v for k, v in f.items()})
-    out.update(
-        {
-            k: np.full(m, v)
-            for k, v in dict(
-                g_move=np.median(drift - own_spacing),
-                g_gap=np.median(drift - other),
-                g_spread=spread,
-                g_K=np.log(K),
-                g_iK=1 / K,
-                g_amb=np.median(F["amb"][claimed].mean(1)),
-            ).items()
-        }
-    )
-    return out, names
+    second, best = np.sort(np.column_stack([names, np.zeros(len(names))]))[:, -2:].T
+    lone_gap = np.full(len(others), _log(LONE_GAP) if known.max() == 0 else np.inf)
+    near, far = np.sort(np.column_stack([_to_classes(across, known), lone_gap]))[:, :2].T
+    gaps = np.where(known[:, None] != known, among_own, np.inf if known.max() else LONE_GAP)
+    own_spacing = _spacing(np.sort(among_own))
+
+    def beyond_claimed(values: np.ndarray) -> np.ndarray:
+        usual, high = np.quantile(values[claimed].mean(axis=1), [0.5, 0.85])
+        return np.arcsinh((values - usual) / (high - usual + 0.03))
+
+    doubt, between = second - best, near - far
+    signs = {
+        "apart": beyond_claimed(_averaged(graph, reach - spacing, 4)),
+        "unclaimed": -np.log(claims + 0.03),
+        "doubt": _averaged(graph, doubt, 4),
+        "extra doubt": doubt - np.median(doubt[claimed].mean(axis=1)),
+        "between": _averaged(graph, between, 24),
+        "extra between": beyond_claimed(between),
+        "drift by spacing": np.median(drift - own_spacing),
+        "drift by gap": np.median(drift - _log(gaps.min(axis=1))),
+        "classes": np.log(np.clip(known.max() + 1, *CLASSES)),
+    }
+    return {name: np.broadcast_to(sign, len(others)) for name, sign in signs.items()}, names
 
 
 def _distances(rows: np.ndarray, others: np.ndarray | None = None) -> np.ndarray:
@@ -110,8 +84,12 @@ def _graph(distances: np.ndarray) -> tuple[sparse.csr_array, np.ndarray]:
     starts = np.arange(0, found.size + 1, found.shape[1])
     links = sparse.csr_array((np.exp(-(excess**2)).ravel(), found.ravel(), starts), (size, size))
     links = links + links * links.T
-    spacing = lengths[:, min(1, size - 1) : settings.NEIGHBOURS + 1].mean(axis=1)
-    return sparse.diags_array(1 / links.sum(axis=1)) @ links, _log(spacing)
+    return sparse.diags_array(1 / links.sum(axis=1)) @ links, _spacing(lengths)
+
+
+def _spacing(lengths: np.ndarray) -> np.ndarray:
+    """From a row's sorted distances within its sample, the first of which is to itself."""
+    return _log(lengths[:, min(1, lengths.shape[1] - 1) : settings.NEIGHBOURS + 1].mean(axis=1))
 
 
 def _averaged(graph: sparse.csr_array, values: np.ndarray, steps: int) -> np.ndarray:

@@ -5,18 +5,19 @@ import numpy as np
 from . import settings
 from .signs import Signs
 
-BASE = -1.47
+# A logistic regression over many tasks; development/drift_weights.py fits it.
+BASE = -0.72
 WEIGHTS = {
-    "top4": 2.24,
-    "zdens4": 0.96,
-    "g_move": -1.11,
-    "hit0": 0.31,
-    "zamb4": 0.28,
-    "margin4": 3.11,
-    "g_K": -0.68,
-    "zc24": 0.7,
-    "top24": -3.9,
-    "abs4": -0.77,
+    "apart": 1.07,  # nearer to its own sample than to the labelled one, beyond what drift explains
+    "unclaimed": 0.26,  # no labelled row has it among its nearest
+    "doubt": 1.53,  # no class leads, in its neighbourhood
+    "extra doubt": 0.72,  # its own best class leads by less than is usual here
+    "between": 1.0,  # its cluster is about as far from two classes
+    "extra between": 0.29,  # and it is more so than is usual here
+    # The same for all rows of a task.
+    "drift by spacing": -1.59,  # the more the classes moved, the less any distance says
+    "drift by gap": 0.68,
+    "classes": -0.75,  # among many classes, known rows are in doubt too
 }
 
 
@@ -25,10 +26,9 @@ def log_odds(signs: Signs) -> np.ndarray:
 
 
 def with_share(odds: np.ndarray, share: float) -> np.ndarray:
-    """The same ranking, with the given share of the rows above 0."""
-    ranked = np.r_[odds.max() + 10, -np.sort(-odds), odds.min() - 10]
-    count = round(share * len(odds))
-    return odds - ranked[count : count + 2].mean()
+    """The same ranking, with the given share of the rows above 0 and few of them in doubt."""
+    ranks = (odds.argsort(kind="stable").argsort() + 0.5) / len(odds)
+    return 100 * (ranks - 1 + share)
 
 
 def interval(odds: np.ndarray, theta: float) -> tuple[float, float]:

@@ -1,0 +1,1 @@
+"""Scripts that chose the library's fitted constants. They are not installed."""

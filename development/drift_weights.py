@@ -1,0 +1,78 @@
+"""Fit the weights of ``eulac/_refined/drifted/verdict.py``, and score them on further tasks.
+
+    python -m development.drift_weights data/downloads
+
+The signs depend a little on the weights in force, so a second run moves them slightly.
+"""
+
+import argparse
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import gettempdir
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import LogisticRegression
+
+from eulac._refined.drifted.training import survey
+from eulac._refined.drifted.verdict import interval
+from eulac.metrics import macro_f1
+
+from .data import load
+from .drift_tasks import Task, tasks
+
+FIT_SEEDS, CHECK_SEED = (0, 1), 2
+# How much each family counts, whatever its number of tasks.
+FAMILIES = pd.Series(
+    {"digits": 0.2, "gas": 0.3, "cells": 0.05, "traffic": 0.04, "simulated": 0.33, "clusters": 0.08}
+)
+ABOUT = ["task", "family", "truth", "name"]
+
+
+def measured(chosen: Iterable[Task]) -> pd.DataFrame:
+    """One line for each unlabelled row: its signs, its true class and its best known one."""
+    parts = []
+    for number, task in enumerate(chosen):
+        found = survey(task.X, task.known)
+        about = number, task.family, task.truth, found.names.argmax(axis=1)
+        parts.append(pd.DataFrame(found.signs | dict(zip(ABOUT, about, strict=True))))
+    return pd.concat(parts, ignore_index=True)
+
+
+def fitted(rows: pd.DataFrame) -> LogisticRegression:
+    weights = rows.family.map(FAMILIES / rows.groupby("family").task.nunique())
+    weights /= rows.groupby("task").task.transform("size")
+    model = LogisticRegression(C=3000, solver="newton-cholesky")
+    return model.fit(rows.drop(columns=ABOUT), rows.truth < 0, sample_weight=weights)
+
+
+def scores(task: pd.DataFrame) -> pd.Series:
+    called, new = np.mean(task.odds > 0), np.mean(task.truth < 0)
+    low, high = interval(task.odds.to_numpy(), 1 - called)
+    values = {
+        "Macro-F1": macro_f1(task.truth, np.where(task.odds > 0, -1, task.name)),
+        "never new": macro_f1(task.truth, task.name),
+        "share error": abs(called - new),
+        "called, if none": np.nan if new else called,
+        "covered": low <= 1 - new <= high,
+        "width": high - low,
+    }
+    return 100 * pd.Series(values, dtype=float)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="the suite's downloads")
+    sets = load(parser.parse_args().folder, Path(gettempdir()) / "eulac-development")
+    model = fitted(measured(task for seed in FIT_SEEDS for task in tasks(sets, seed)))
+    print(f"BASE = {model.intercept_[0]:.2f}")
+    print(pd.Series(model.coef_[0], model.feature_names_in_).round(2).to_string())
+
+    rows = measured(tasks(sets, CHECK_SEED))
+    rows["odds"] = model.decision_function(rows.drop(columns=ABOUT))
+    table = rows.groupby(["family", "task"])[["odds", "truth", "name"]].apply(scores)
+    print(table.groupby("family").mean().round(1).to_string())
+
+
+if __name__ == "__main__":
+    main()
