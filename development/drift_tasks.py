@@ -1,7 +1,7 @@
 """The tasks on which the fit under drift is developed.
 
-None is a task of the drift track: they hide other digits, pair other gas batches, and take the
-pancreas and NSL-KDD the other way round. They do share its data sets.
+None is a task of the drift track: they hide other digits and attacks, pair other gas batches, and
+take the pancreas the other way round. They do share its data sets.
 """
 
 from collections.abc import Iterator, Sequence
@@ -28,7 +28,7 @@ class Task(NamedTuple):
 
 def tasks(sets: dict[str, Data], seed: int) -> Iterator[Task]:
     rng = np.random.default_rng(1000 + seed)
-    for family in (_writers, _gases, _cells, _traffic, _simulated, _clusters):
+    for family in (_writers, _gases, _cells, _traffic, _simulated, _clusters, _old_attacks):
         yield from family(sets, rng)
 
 
@@ -109,3 +109,15 @@ def _clusters(sets: dict[str, Data], rng: np.random.Generator) -> Iterator[Task]
     for _ in range(20):
         source, target = moved_clusters(rng)
         yield _task("clusters", source, target, _some_classes(source, [0, 0.1, 0.1, 0.3], rng), rng)
+
+
+def _old_attacks(sets: dict[str, Data], rng: np.random.Generator) -> Iterator[Task]:
+    """The test file without its own new attacks, and with old ones hidden instead."""
+    source, target = sets["nsl-kdd A"], sets["nsl-kdd B"]
+    target = target.where(np.isin(target.y, source.y))
+    attacks = np.flatnonzero(np.bincount(target.y) > 100)[1:]
+    for count in (0, 2, 3, 3, 4):
+        rows = rng.permutation(len(source.y))
+        few = np.concatenate([rows[source.y[rows] == c][:120] for c in np.unique(source.y)])
+        hidden = rng.choice(attacks, count, replace=False)
+        yield _task("traffic", source.where(few), target, hidden, rng, 1500)

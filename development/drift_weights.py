@@ -12,10 +12,11 @@ from tempfile import gettempdir
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import LogisticRegression
+from scipy import optimize, special
 
-from eulac._refined.drifted.training import survey
-from eulac._refined.drifted.verdict import interval
+from eulac._refined.drifted.settings import LEAN
+from eulac._refined.drifted.surveying import survey
+from eulac._refined.drifted.verdict import WEIGHTS, interval, terms
 from eulac.metrics import macro_f1
 
 from .data import load
@@ -24,8 +25,9 @@ from .drift_tasks import Task, tasks
 FIT_SEEDS, CHECK_SEED = (0, 1), 2
 # How much each family counts, whatever its number of tasks.
 FAMILIES = pd.Series(
-    {"digits": 0.2, "gas": 0.3, "cells": 0.05, "traffic": 0.04, "simulated": 0.33, "clusters": 0.08}
+    {"digits": 0.2, "gas": 0.3, "cells": 0.05, "traffic": 0.08, "simulated": 0.33, "clusters": 0.08}
 )
+RIDGE = 3e-5
 ABOUT = ["task", "family", "truth", "name"]
 
 
@@ -39,11 +41,24 @@ def measured(chosen: Iterable[Task]) -> pd.DataFrame:
     return pd.concat(parts, ignore_index=True)
 
 
-def fitted(rows: pd.DataFrame) -> LogisticRegression:
-    weights = rows.family.map(FAMILIES / rows.groupby("family").task.nunique())
-    weights /= rows.groupby("task").task.transform("size")
-    model = LogisticRegression(C=3000, solver="newton-cholesky")
-    return model.fit(rows.drop(columns=ABOUT), rows.truth < 0, sample_weight=weights)
+def design(rows: pd.DataFrame) -> np.ndarray:
+    return terms({name: rows[name].to_numpy() for name in rows}).reshape(len(rows), -1)
+
+
+def fitted(rows: pd.DataFrame) -> np.ndarray:
+    """No sign of a row may speak against novelty, which keeps odd data from being misjudged."""
+    share = rows.family.map(FAMILIES / rows.groupby("family").task.nunique())
+    share = (share / rows.groupby("task").task.transform("size")).to_numpy()
+    X, is_new = design(rows), (rows.truth < 0).to_numpy()
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        odds = X @ weights
+        value = share @ (np.logaddexp(0, odds) - is_new * odds) + RIDGE * weights @ weights
+        return value, X.T @ (share * (special.expit(odds) - is_new)) + 2 * RIDGE * weights
+
+    varies = rows.groupby("task")[list(WEIGHTS)].nunique().max() > 1
+    bounds = [(0 if of_a_row else None, None) for of_a_row in np.repeat(varies, 2)]
+    return optimize.minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds).x
 
 
 def scores(task: pd.DataFrame) -> pd.Series:
@@ -64,12 +79,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="the suite's downloads")
     sets = load(parser.parse_args().folder, Path(gettempdir()) / "eulac-development")
-    model = fitted(measured(task for seed in FIT_SEEDS for task in tasks(sets, seed)))
-    print(f"BASE = {model.intercept_[0]:.2f}")
-    print(pd.Series(model.coef_[0], model.feature_names_in_).round(2).to_string())
+    weights = fitted(measured(task for seed in FIT_SEEDS for task in tasks(sets, seed)))
+    print(pd.DataFrame(weights.reshape(-1, 2), list(WEIGHTS), ["slight", "large"]).round(2))
 
     rows = measured(tasks(sets, CHECK_SEED))
-    rows["odds"] = model.decision_function(rows.drop(columns=ABOUT))
+    rows["odds"] = design(rows) @ weights + LEAN
     table = rows.groupby(["family", "task"])[["odds", "truth", "name"]].apply(scores)
     print(table.groupby("family").mean().round(1).to_string())
 

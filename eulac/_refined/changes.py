@@ -22,7 +22,7 @@ def no_changes() -> Bunch:
 
 def only_vanished(found: Examination, codes: np.ndarray, answers: np.ndarray) -> bool:
     """Whether no class moved after all, as those that left their place are nowhere else."""
-    return not found.moved and bool(_vanished(_counts(found, codes, answers))[found.empty].all())
+    return not found.moved and bool(_vanished(_counts(codes, answers))[found.empty].all())
 
 
 def report(
@@ -36,12 +36,14 @@ def report(
     """The estimator's ``drift_``. Warns of what the user should check."""
     if not (found.detected or has_moved):
         return no_changes()
-    counts, classes = _counts(found, codes, answers), estimator.classes_[:-1]
+    classes, vanished = estimator.classes_[:-1], _vanished(_counts(codes, answers))
+    codes, answers = codes[found.sample], answers[found.sample]
+    counts = _counts(codes, answers)
     names = column_names(estimator)
-    differing = differing_columns(found.rows, codes[found.sample], answers[found.sample])
+    differing = differing_columns(found.rows, codes, answers)
     told = Bunch(
-        moved=classes[_moved(found, counts)].tolist() if has_moved else [],
-        vanished=classes[_vanished(counts)].tolist(),
+        moved=classes[_moved(found, counts, vanished)].tolist() if has_moved else [],
+        vanished=classes[vanished].tolist(),
         shares_changed=shares_differ(counts) if has_moved else found.shifted,
         columns=names[np.r_[found.separating, differing]].tolist(),
         separating=names[found.separating].tolist(),
@@ -57,7 +59,7 @@ def report(
             "not vanished but moved far, its rows count as new."
         )
     low, high = estimator.theta_interval_
-    if has_moved and high - low > WIDE:
+    if (has_moved or found.apart) and high - low > WIDE:
         check = " Check that both have the same units and preprocessing." if found.apart else ""
         _warn(
             "The known classes differ between labelled and unlabelled rows, and that drift cannot "
@@ -67,9 +69,8 @@ def report(
     return told
 
 
-def _counts(found: Examination, codes: np.ndarray, answers: np.ndarray) -> np.ndarray:
-    """Each class's labelled and unlabelled rows among those examined."""
-    codes, answers = codes[found.sample], answers[found.sample]
+def _counts(codes: np.ndarray, answers: np.ndarray) -> np.ndarray:
+    """Each class's labelled and unlabelled rows."""
     kinds = codes, answers[codes < 0]
     return np.array([np.bincount(own[own >= 0], minlength=codes.max() + 1) for own in kinds])
 
@@ -77,17 +78,17 @@ def _counts(found: Examination, codes: np.ndarray, answers: np.ndarray) -> np.nd
 def _vanished(counts: np.ndarray) -> np.ndarray:
     own, others = counts
     expected = own * others.sum() / own.sum()
-    return (expected >= 8) & (others < 1 + np.minimum(0.05 * expected, 5)) | (others.sum() == 0)
+    return (expected >= 8) & (others < 1 + 0.02 * expected) | (others.sum() == 0)
 
 
-def _moved(found: Examination, counts: np.ndarray) -> np.ndarray:
+def _moved(found: Examination, counts: np.ndarray, vanished: np.ndarray) -> np.ndarray:
     """The classes whose unlabelled rows are too seldom in their core, most moved first."""
     (own, others), core = counts, found.mixing.core
     usual = (core[0] / np.maximum(own, 1)).clip(0.05, 0.95)
     staying = core[1] / np.maximum(others * usual, 1)
     moved = (staying < LEAST_STAYING) & (stats.binom.cdf(core[1], others, usual) < CHANCE)
     order = np.argsort(staying, kind="stable")
-    return order[(moved & ~_vanished(counts))[order]]
+    return order[(moved & ~vanished)[order]]
 
 
 def _warn(message: str) -> None:

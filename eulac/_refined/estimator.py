@@ -1,6 +1,7 @@
 """The estimator."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -116,12 +117,14 @@ class RefinedEULAC(KernelClassifier):
         X, moved = blanked(X, self._ignored), None
         if self.drift != "auto" or found.moved or len(found.empty):
             given = self._given(X, codes, False, rng)
-            moved = train_drifted(X, codes, None if given is None else float(given.sum()), rng)
-            if self.drift == "auto" and only_vanished(found, codes, moved.held_out_codes):
+            theta = None if given is None else float(given.sum())
+            moved = train_drifted(X, codes, theta, found.apart, rng)
+            if moved and self.drift == "auto" and only_vanished(found, codes, moved.held_out_codes):
                 moved = None
         shifted = found.shifted or bool(len(found.empty))
         fit = moved or self._train(X, codes, per_class or shifted, count, rng)
-        self._keep(fit)
+        # With the samples apart and unexplained, every row is new or every class has moved far.
+        self._keep(replace(fit, interval=(0.0, 1.0)) if found.apart and not moved else fit)
         self.drift_detected_ = found.detected or moved is not None
         self.drift_ = report(self, found, codes, fit.held_out_codes, moved is not None, per_class)
 

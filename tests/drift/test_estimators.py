@@ -116,6 +116,14 @@ def test_drift_that_may_be_novelty_gives_a_wide_interval_and_a_warning():
     assert high - low > 0.2
 
 
+def test_a_batch_with_no_known_class_is_new_but_may_be_anything():
+    X, y, test, truth = blobs(shares=[0, 0, 0, 1])
+    with pytest.warns(AssumptionWarning) as caught:
+        model = RefinedEULAC(random_state=0).fit(X, y)
+    assert any("between 0% and 100%" in str(warning.message) for warning in caught)
+    assert model.is_new(test[truth < 0]).all() and model.theta_interval_ == (0, 1)
+
+
 @quiet
 def test_a_given_theta_is_kept():
     X, y, *_ = moved()

@@ -4,7 +4,7 @@ from ..settings import Kernel
 
 MOST_ROWS = 4500  # the fit is cubic in them; all other rows are judged by its result
 ROUNDS = 3  # of aligning and measuring anew; more let early mistakes confirm themselves
-CAUTION = 2.0  # log-odds added when choosing rows to learn from, as a new row among them does harm
+CAUTION = 1.5  # log-odds added when choosing rows to learn from, as a new row among them does harm
 SHARPNESS = 8.0  # of the soft labels
 
 DIMENSIONS = (40, 128)  # principal directions: two for each class, within these limits
@@ -22,4 +22,8 @@ FINAL = Kernel(2, 0.05, laplace=True)
 FINAL_ROUNDS = 6
 FIRST_OPINION = 0.4  # the weight that the namer keeps in self-training
 
+LEAN = 0.6  # log-odds towards "new": F1 peaks where a row's chance is about half the F1
 DOUBT = 2.0  # log-odds either side of the cut, within which a row may be new or known
+# Logs of the drift over the gap between classes. Within one gap, the assumption holds.
+A_GAP, NEARLY_A_GAP = -0.05, -0.2
+HELP = 0.12  # by which aligning must shorten a longer drift; unrelated rows gain less

@@ -5,7 +5,7 @@ drift and novelty. So the first are the yardstick for the second, and it grows w
 """
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import linalg, sparse, stats
 
 from ..._core.labels import one_hot
 from ..._drift.sample import nearest
@@ -15,7 +15,7 @@ from . import settings
 Signs = dict[str, np.ndarray]
 
 LONE_GAP = 3.0  # radii; it stands for the distance to the next class where only one is known
-CLASSES = (2, 30)  # the range that the weights were fitted on
+CLASSES = (0.7, 3.4)  # the range of that sign on which the weights were fitted
 
 
 def measure(own: np.ndarray, others: np.ndarray, known: np.ndarray) -> tuple[Signs, np.ndarray]:
@@ -32,7 +32,6 @@ def measure(own: np.ndarray, others: np.ndarray, known: np.ndarray) -> tuple[Sig
     second, best = np.sort(np.column_stack([names, np.zeros(len(names))]))[:, -2:].T
     lone_gap = np.full(len(others), _log(LONE_GAP) if known.max() == 0 else np.inf)
     near, far = np.sort(np.column_stack([_to_classes(across, known), lone_gap]))[:, :2].T
-    gaps = np.where(known[:, None] != known, among_own, np.inf if known.max() else LONE_GAP)
     own_spacing = _spacing(np.sort(among_own))
 
     def beyond_claimed(values: np.ndarray) -> np.ndarray:
@@ -40,18 +39,33 @@ def measure(own: np.ndarray, others: np.ndarray, known: np.ndarray) -> tuple[Sig
         return np.arcsinh((values - usual) / (high - usual + 0.03))
 
     doubt, between = second - best, near - far
+    usual_doubt = np.median(doubt[claimed].mean(axis=1))
     signs = {
         "apart": beyond_claimed(_averaged(graph, reach - spacing, 4)),
         "unclaimed": -np.log(claims + 0.03),
         "doubt": _averaged(graph, doubt, 4),
-        "extra doubt": doubt - np.median(doubt[claimed].mean(axis=1)),
+        "extra doubt": doubt - usual_doubt,
         "between": _averaged(graph, between, 24),
         "extra between": beyond_claimed(between),
         "drift by spacing": np.median(drift - own_spacing),
-        "drift by gap": np.median(drift - _log(gaps.min(axis=1))),
-        "classes": np.log(np.clip(known.max() + 1, *CLASSES)),
+        "drift by gap": _by_gap(drift, among_own, known),
+        "classes": np.clip(stats.entropy(np.bincount(names.argmax(axis=1))), *CLASSES),
+        "usual doubt": usual_doubt,
+        "base": 1.0,
     }
     return {name: np.broadcast_to(sign, len(others)) for name, sign in signs.items()}, names
+
+
+def drift_by_gap(own: np.ndarray, others: np.ndarray, known: np.ndarray) -> float:
+    """That one sign alone."""
+    drift = _nearest(_distances(own, others), len(others) / len(own))[1]
+    return _by_gap(drift, _distances(own), known)
+
+
+def _by_gap(drift: np.ndarray, among_own: np.ndarray, known: np.ndarray) -> float:
+    """Above 0, labelled rows are further from the unlabelled ones than from other classes."""
+    gaps = np.where(known[:, None] != known, among_own, np.inf if known.max() else LONE_GAP)
+    return float(np.median(drift - _log(gaps.min(axis=1))))
 
 
 def _distances(rows: np.ndarray, others: np.ndarray | None = None) -> np.ndarray:

@@ -1,6 +1,4 @@
-"""The rounds of a fit under drift."""
-
-from dataclasses import dataclass
+"""A fit under drift: survey a sample, then learn a function that judges any row alike."""
 
 import numpy as np
 from scipy import special
@@ -11,30 +9,27 @@ from ..._core.rows import Rows, twin_groups
 from ..._drift.sample import as_floats, drawn
 from ..._kernels.distances import median_squared_distance, squared_distances
 from ..._kernels.ridge import ExactRidge
+from ..calibration import Calibration
 from ..decision import Decision, Fit
-from ..views import View
 from . import settings
-from .alignment import aligned, anchored, bridged
-from .frame import Frame
-from .signs import Signs, measure
+from .surveying import survey
 from .verdict import interval, log_odds, with_share
 
 
-@dataclass
-class Survey:
-    view: View
-    points: np.ndarray  # in that view: the aligned labelled rows, then the unlabelled ones
-    signs: Signs
-    names: np.ndarray  # each unlabelled row's score for each known class
+def train_drifted(
+    X: Rows, codes: np.ndarray, theta: float | None, apart: bool, rng: np.random.Generator
+) -> Fit | None:
+    """``theta`` is the known classes' share, if it is given.
 
-
-def train_drifted(X: Rows, codes: np.ndarray, theta: float | None, rng: np.random.Generator) -> Fit:
-    """``theta`` is the known classes' share, if it is given."""
+    Samples that are ``apart`` may also have no class in common. If that is likelier, it gives None.
+    """
     sample = drawn(codes, settings.MOST_ROWS, rng, even_classes=True)
     sample = sample[np.argsort(codes[sample] < 0, kind="stable")]
     rows, known = as_floats(X[sample]), codes[sample][codes[sample] >= 0]
     found = survey(rows, known)
     odds = log_odds(found.signs)
+    if apart and theta is None and found.is_unexplained(odds < 0):
+        return None
     odds = odds if theta is None else with_share(odds, 1 - theta)
 
     gamma = settings.FINAL.width / median_squared_distance(found.points)
@@ -57,28 +52,10 @@ def train_drifted(X: Rows, codes: np.ndarray, theta: float | None, rng: np.rando
     shares = np.bincount(answers[codes < 0] + 1, minlength=known.max() + 2)[1:] / np.sum(codes < 0)
     if theta is not None:
         shares = theta * (shares + 1e-9) / (shares + 1e-9).sum()
-    return Fit(decision, shares, interval(odds, shares.sum()), answers, novelties)
-
-
-def survey(rows: Rows, known: np.ndarray) -> Survey:
-    """Measure the unlabelled rows, which follow the labelled ones, against the known classes."""
-    classes = known.max() + 1
-    frame, labels = Frame.of(rows, classes), one_hot(known, classes)
-    own, others = np.split(frame.columns, [len(known)])
-    own, fixed = bridged(own, others), frame.view(others)
-    still, trusted = anchored(own, others), np.zeros((len(others), classes))
-    for round_ in range(settings.ROUNDS):
-        if round_:
-            moved = aligned(own, others, (labels, trusted), frame.view.origin, frame.view.unit)
-            own = np.where(still, own, moved)
-        view, points = frame.whitened(
-            np.vstack([frame.view(own), fixed]), np.vstack([labels, trusted])
-        )
-        signs, names = measure(*np.split(points, [len(known)]), known)
-        is_known = special.expit(-log_odds(signs) - settings.CAUTION)
-        sure = special.softmax(settings.SHARPNESS * names, axis=1).max(axis=1)
-        trusted = one_hot(names.argmax(axis=1), classes) * ((is_known * sure) ** 2)[:, None]
-    return Survey(frame.for_rows(view), points, signs, names)
+    decision.calibration = Calibration.fit(scores[sample], codes[sample], special.expit(odds))
+    low, high = interval(odds, shares.sum())
+    low = 0.0 if apart and found.is_far else low
+    return Fit(decision, shares, (low, high), answers, novelties)
 
 
 def _self_train(

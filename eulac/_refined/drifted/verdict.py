@@ -5,24 +5,32 @@ import numpy as np
 from . import settings
 from .signs import Signs
 
-# A logistic regression over many tasks; development/drift_weights.py fits it.
-BASE = -0.72
+# A logistic regression over many tasks, which development/drift_weights.py fits. Each sign has
+# one weight for slight drift and one for large drift, under which most signs say less.
 WEIGHTS = {
-    "apart": 1.07,  # nearer to its own sample than to the labelled one, beyond what drift explains
-    "unclaimed": 0.26,  # no labelled row has it among its nearest
-    "doubt": 1.53,  # no class leads, in its neighbourhood
-    "extra doubt": 0.72,  # its own best class leads by less than is usual here
-    "between": 1.0,  # its cluster is about as far from two classes
-    "extra between": 0.29,  # and it is more so than is usual here
+    "apart": (1.78, 0.66),  # nearer to its own sample than to the labelled one, beyond the drift
+    "unclaimed": (0.49, 0.05),  # no labelled row has it among its nearest
+    "doubt": (3.16, 0.0),  # no class leads in its neighbourhood
+    "extra doubt": (1.29, 0.0),  # its own best class leads by less than is usual here
+    "between": (1.67, 0.13),  # its cluster is about as far from two classes
+    "extra between": (0.42, 0.52),  # and the row is more so than is usual here
     # The same for all rows of a task.
-    "drift by spacing": -1.59,  # the more the classes moved, the less any distance says
-    "drift by gap": 0.68,
-    "classes": -0.75,  # among many classes, known rows are in doubt too
+    "classes": (-0.85, -2.18),  # among many, known rows are in doubt too
+    "usual doubt": (1.95, 2.22),
+    "base": (1.25, 1.59),
 }
 
 
+def terms(signs: Signs) -> np.ndarray:
+    """What the weights multiply: rows × signs × 2."""
+    slight = np.exp(-2 * np.maximum(signs["drift by spacing"], 0))
+    values = np.column_stack([signs[name] for name in WEIGHTS])
+    return values[:, :, None] * np.column_stack([slight, 1 - slight])[:, None]
+
+
 def log_odds(signs: Signs) -> np.ndarray:
-    return BASE + np.sum([weight * signs[name] for name, weight in WEIGHTS.items()], axis=0)
+    """Above 0, a row is called new."""
+    return np.tensordot(terms(signs), list(WEIGHTS.values())) + settings.LEAN
 
 
 def with_share(odds: np.ndarray, share: float) -> np.ndarray:
