@@ -84,6 +84,8 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parse(arguments)
+    # Arrow's own allocator reserves a gigabyte at once, which counts against `ulimit -v`.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     with warnings.catch_warnings():
         warnings.showwarning = lambda text, *_: print(f"Warning: {one_line(text)}", file=sys.stderr)  # type: ignore[assignment,misc]
         try:
@@ -99,5 +101,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
             else:
                 expected = isinstance(error, ValueError | MemoryError)
                 message = str(error) if expected else f"{type(error).__name__}: {error}"
+                message = message or "there is not enough memory."
             print(f"eulac: error: {one_line(message)}", file=sys.stderr)
             return 1

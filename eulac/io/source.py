@@ -14,10 +14,12 @@ def naming(source: str) -> Iterator[None]:
     """Whatever a library makes of a bad file becomes a ValueError that names it."""
     try:
         yield
+    except MemoryError as error:
+        raise MemoryError(f"there is not enough memory to read {source}. {error}") from None
     except Exception as error:
         named = type(error) is ValueError and source in str(error)
         named |= isinstance(error, OSError) and bool(error.filename)
-        if named or isinstance(error, MemoryError | Warning):
+        if named or isinstance(error, Warning):
             raise
         raise ValueError(f"{source} cannot be read; is it damaged? ({error})") from None
 

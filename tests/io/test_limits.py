@@ -1,6 +1,9 @@
 """Wide, sparse and long input gives the right answer, and input past a limit a refusal."""
 
 import gzip
+import os
+import subprocess
+import sys
 import tracemalloc
 from pathlib import Path
 
@@ -54,6 +57,21 @@ def test_an_index_past_the_limit(index):
     line = refusal("fit", "labelled", "batch", "-o", "model")
     assert "labelled, line 1" in line
     assert "limit of 2,147,483,646" in line
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+def test_a_huge_index_and_a_huge_header_under_a_cap_of_2_gb():
+    write_libsvm(10**9)
+    Path("big").write_text("a,b" + ",c" * 5_000_000)
+    script = 'ulimit -v 2000000; "$@" fit labelled batch -o m && "$@" predict m big -o out.csv'
+    threads = dict.fromkeys(
+        ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1"
+    )  # each reserves memory
+    environment = os.environ | threads | {"PYTHONPATH": str(ROOT)}
+    environment.pop("ARROW_DEFAULT_MEMORY_POOL", None)
+    command = ["sh", "-c", script, "sh", sys.executable, "-m", "eulac"]
+    result = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert "the limit is 200,000" in result.stderr
 
 
 def test_category_levels_are_capped():
