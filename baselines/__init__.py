@@ -1,11 +1,13 @@
 """Your methods: name one ``baselines.file.Class``. ``baselines.X`` is ``eulac.baselines.X``."""
 
+from typing import Any
+
 import eulac.baselines
 
 __all__ = dir(eulac.baselines)
 
 
-def __getattr__(name: str) -> object:
+def __getattr__(name: str) -> Any:
     return getattr(eulac.baselines, name)
 
 
