@@ -10,13 +10,12 @@ from .._core.contract import novelty
 from .._core.labels import one_hot
 
 SLOPES = 1.0, 30.0  # the upper one holds where no row is ever wrong
-HINDSIGHT = 1.25  # the finished rule is this much surer than the chances that it is fitted to
 MOST_ROWS = 3000
 
 
 @dataclass
 class Calibration:
-    """A softmax with one slope among the known classes, and one between them and "augmented".
+    """A logistic curve for "augmented", and a softmax among the known classes for the rest.
 
     Its largest entry is always that of the largest score.
     """
@@ -34,12 +33,20 @@ class Calibration:
         novelties = novelty(scores)[codes < 0]
         pairs = np.column_stack([novelties, np.zeros(len(novelties))])
         slope = softmax_fit(pairs, np.column_stack([chances, 1 - chances]))[0]
-        return cls(class_slope, HINDSIGHT * slope)
+        return cls(class_slope, slope)
 
     def __call__(self, scores: np.ndarray) -> np.ndarray:
-        known = scores[:, :-1] - scores[:, :-1].max(axis=1, keepdims=True)
-        logits = np.column_stack([self.class_slope * known, self.novelty_slope * novelty(scores)])
-        return special.softmax(logits, axis=1)
+        # Two steps, as in one softmax many equally poor classes would outweigh "augmented".
+        known = special.softmax(self.class_slope * scores[:, :-1], axis=1)
+        log_odds = self.novelty_slope * novelty(scores)
+        # The best class of a row that is called known must still be likelier than "augmented".
+        best = np.arange(len(known)), scores[:, :-1].argmax(axis=1)
+        lacking = np.where(log_odds > 0, 0, np.exp(np.minimum(log_odds, 0)) + 1e-6 - known[best])
+        moved = (lacking / np.maximum(1 - known[best], 1e-6)).clip(0, 1)
+        known *= 1 - moved[:, None]
+        known[best] += moved
+        new = special.expit(log_odds)[:, None]
+        return np.hstack([known * (1 - new), new])
 
 
 def softmax_fit(scores: np.ndarray, targets: np.ndarray) -> tuple[float, float]:

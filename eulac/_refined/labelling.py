@@ -83,22 +83,10 @@ class Labeller:
         """The value above which unlabelled rows are new: in a gap, near the expected number."""
         ranked = -np.sort(-novelties)
         ranked = np.r_[ranked[0] + BEYOND, ranked, ranked[-1] - BEYOND]
-        expected, error = self.chances.sum(), self.error * len(novelties)
+        expected = self.chances.sum()
         count = round(expected)
         if self.error and len(novelties) > 2:
-            # Single gaps are noisy, so a stretch of them is chosen first.
-            counts, half = np.arange(1, len(novelties)), int(error / 3)
-            high, low = np.maximum(counts - half, 1), np.minimum(counts + half + 1, len(novelties))
-            # In any tail the gaps widen as 1/rank, which must not pass for a true one.
-            gaps = -np.diff(ranked) * np.minimum(
-                np.arange(len(ranked) - 1), np.arange(len(ranked) - 1)[::-1]
-            )
-            total = np.r_[0, gaps.cumsum()]
-            widths = (total[low] - total[high]) / (low - high)
-            best = np.argmax(
-                np.log(widths + 1e-12) - ((counts - expected) / (error + 1.5)) ** 2 / 2
-            )
-            count = high[best] + gaps[high[best] : low[best]].argmax()
+            count = _at_gap(-np.diff(ranked), expected, self.error * len(novelties))
         return float(ranked[count : count + 2].mean())
 
     def final_cut(self, novelties: np.ndarray) -> float:
@@ -115,6 +103,20 @@ class Labeller:
         odds = (self.log_odds - np.median(self.log_odds[labelled])).clip(*OPINION_RANGE)
         # A ridge falls to 0 far from all rows, so 0 must stand for a fairly suspect row.
         return OPINION_WEIGHT * (odds - LABEL_WORTH * labelled - SUSPECT)
+
+
+def _at_gap(gaps: np.ndarray, expected: float, error: float) -> int:
+    """The count of rows above the likeliest true gap. ``gaps[i]`` has i rows above it."""
+    counts = np.arange(len(gaps))
+    # In any tail the gaps widen as 1/rank, which must not pass for a true one.
+    gaps = gaps * np.minimum(counts, counts[::-1])
+    # Single gaps are noisy, so a stretch of them is chosen first.
+    counts, half = counts[1:-1], int(error / 3)
+    first, end = np.maximum(counts - half, 1), np.minimum(counts + half + 1, len(gaps) - 1)
+    total = np.r_[0, gaps.cumsum()]
+    widths = (total[end] - total[first]) / (end - first)
+    best = np.argmax(np.log(widths + 1e-12) - ((counts - expected) / (error + 1.5)) ** 2 / 2)
+    return int(first[best] + gaps[first[best] : end[best]].argmax())
 
 
 def _class_slope(sharpness: float, classes: int) -> float:

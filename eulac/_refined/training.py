@@ -49,7 +49,6 @@ def train(
     suspicion = weigh(signs, own < 0, groups, class_scores.argmax(axis=1) if per_class else None)
     labeller = Labeller.start(own, suspicion, None if given is None else given.sum())
     targets = labeller.first_targets(class_scores, settings.sharpness)
-
     del class_scores
 
     pilot = with_suspects(pilot, labeller)

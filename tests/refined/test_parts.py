@@ -127,3 +127,8 @@ def test_whitening_shrinks_what_varies_within_a_class():
     view = whitened_view(plain_views(X)[0], X, one_hot(codes, 3))
     along, across = np.linalg.norm(view(np.eye(2)) - view(np.zeros((1, 2))), axis=1)
     assert across / along == pytest.approx(np.sqrt((9 + 5) / (1 + 5)), rel=0.05)
+
+
+def test_many_poor_classes_do_not_outweigh_a_new_one():
+    scores = np.append(np.full(200, -1.0), 0.0)[None]
+    assert Calibration(5, 3)(scores)[0, -1] == pytest.approx(special.expit(3))
