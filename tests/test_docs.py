@@ -34,6 +34,8 @@ def test_python_examples(page):
     if page.name == "deep.md":
         pytest.importorskip("torch")
     code = "\n".join(blocks(page, "python"))
+    if 'eulac.load("model.eulac")' in code:
+        test_command_examples(page)
     if "class Centroid" in code:
         assert blocks(page, "python")[0] in (ROOT / "examples/centroid.py").read_text()
     exec(code, {})
@@ -41,8 +43,8 @@ def test_python_examples(page):
 
 @pages_with("sh", "eulac fit")
 def test_command_examples(page):
-    commands = re.findall(r"^eulac ((?:fit|predict) .*)", "".join(blocks(page, "sh")), re.M)
-    assert [main(shlex.split(command)) for command in commands] == [0, 0]
+    commands = re.findall(r"^eulac (\w+ .*unlabelled.csv.*)", "".join(blocks(page, "sh")), re.M)
+    assert [main(shlex.split(command)) for command in commands] == [0] * max(2, len(commands))
 
 
 @pages_with("yaml")
