@@ -53,7 +53,7 @@ def _without_parts(source: Data, target: Data) -> tuple[Data, Data]:
 
 def moved_clusters(rng: np.random.Generator) -> tuple[Data, Data]:
     """Round clusters that move together or apart, by up to 0.4 of their least distance."""
-    width, classes = rng.choice([2, 2, 3, 5, 10, 30]), rng.integers(2, 7)
+    width, classes = rng.choice([2, 2, 3, 5, 10, 30]), int(rng.integers(2, 7))
     while True:
         centres = rng.normal(size=(classes, width))
         gaps = np.linalg.norm(centres[:, None] - centres, axis=2)[np.triu_indices(classes, 1)]

@@ -9,8 +9,10 @@ from . import settings
 def bridged(own: np.ndarray, others: np.ndarray) -> np.ndarray:
     """``own``, with the columns that share no range with ``others`` moved onto them."""
     apart = (own.min(axis=0) > others.max(axis=0)) | (own.max(axis=0) < others.min(axis=0))
+    # Not the median, which jumps from one class to another with their shares.
+    before, after = (np.quantile(rows[:, apart], [0.1, 0.9], axis=0) for rows in (own, others))
     own = own.copy()
-    own[:, apart] += np.median(others[:, apart], axis=0) - np.median(own[:, apart], axis=0)
+    own[:, apart] += (after - before).mean(axis=0)
     return own
 
 

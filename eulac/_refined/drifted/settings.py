@@ -27,3 +27,4 @@ DOUBT = 2.0  # log-odds either side of the cut, within which a row may be new or
 # Logs of the drift over the gap between classes. Within one gap, the assumption holds.
 A_GAP, NEARLY_A_GAP = -0.05, -0.2
 HELP = 0.12  # by which aligning must shorten a longer drift; unrelated rows gain less
+SQUEEZE = 0.25  # a smaller gain is taken for all classes being laid on one cluster

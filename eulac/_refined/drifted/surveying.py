@@ -38,7 +38,8 @@ class Survey:
         helped = left < settings.A_GAP or self.unaligned - left > settings.HELP
         sizes = np.bincount(self.names[is_known].argmax(axis=1))
         matched = np.sum(sizes > 0.02 * is_known.sum()) >= min(2, self.names.shape[1])
-        return self.unaligned > settings.A_GAP and not (helped and matched and self.gain > 0.5)
+        squeezed = self.gain < settings.SQUEEZE
+        return self.unaligned > settings.A_GAP and (squeezed or not (helped and matched))
 
 
 def survey(rows: Rows, known: np.ndarray) -> Survey:
@@ -52,14 +53,15 @@ def survey(rows: Rows, known: np.ndarray) -> Survey:
     def whitened() -> tuple[View, np.ndarray]:
         return frame.whitened(np.vstack([frame.view(own), fixed]), np.vstack([labels, trusted]))
 
-    unaligned = drift_by_gap(*np.split(whitened()[1], [len(known)]), known)
+    points = whitened()[1]
+    unaligned = drift_by_gap(points[: len(known)], points[len(known) :], known)
     own = bridged(own, others)
     for round_ in range(settings.ROUNDS):
         if round_:
             moved = aligned(own, others, (labels, trusted), frame.view.origin, frame.view.unit)
             own = np.where(still, own, moved)
         view, points = whitened()
-        signs, names = measure(*np.split(points, [len(known)]), known)
+        signs, names = measure(points[: len(known)], points[len(known) :], known)
         is_known = special.expit(-log_odds(signs) - settings.CAUTION)
         sure = special.softmax(settings.SHARPNESS * names, axis=1).max(axis=1)
         trusted = one_hot(names.argmax(axis=1), classes) * ((is_known * sure) ** 2)[:, None]
