@@ -14,7 +14,7 @@ import numpy as np
 from .._kernels.distances import squared_distances
 from .sample import nearest
 
-NEIGHBOURS, VOTERS = 24, 5
+NEIGHBOURS, VOTERS, COMPANIONS = 24, 5, 8
 # Quantiles of a class's labelled rows. New classes blur the lowest band, which is left out.
 MIDDLE, TOP = (0.15, 0.55), (0.7, 1.0)
 DEPENDENCE = 2.0  # neighbours count each other, which doubles the variance of the counts
@@ -27,6 +27,7 @@ class Mixing:
     middle: np.ndarray  # rows with a middling share of labelled neighbours
     top: np.ndarray  # rows with the most
     core: np.ndarray  # rows in the upper half
+    company: np.ndarray  # for each row, the labelled share of its nearest neighbours
 
     @classmethod
     def measure(cls, points: np.ndarray, codes: np.ndarray, rng: np.random.Generator) -> Self:
@@ -54,7 +55,8 @@ class Mixing:
             cells = place[within] + classes * ~labelled[within]
             return np.bincount(cells, minlength=2 * classes).reshape(2, classes).astype(float)
 
-        return cls(count(*MIDDLE), count(*TOP), count(0.5, 1))
+        company = labelled[around[:, :COMPANIONS]].mean(axis=1)
+        return cls(count(*MIDDLE), count(*TOP), count(0.5, 1), company)
 
     def thinning(self) -> tuple[float, float]:
         """The odds of being unlabelled in the top band over those in the middle, and its z.

@@ -14,6 +14,8 @@ from .._drift.examination import CHANCE, Examination, listed, shares_differ
 
 WIDE = 0.2  # an interval for θ this wide leaves the answer open
 LEAST_STAYING = 0.7  # of a class's unlabelled rows, if it is not to count as moved
+# Of the labelled neighbours that known rows have. New classes have a tenth to a half of them.
+FRINGE_COMPANY, LEAST_FRINGE = 0.55, 0.03
 
 
 def no_changes() -> Bunch:
@@ -23,6 +25,18 @@ def no_changes() -> Bunch:
 def only_vanished(found: Examination, codes: np.ndarray, answers: np.ndarray) -> bool:
     """Whether no class moved after all, as those that left their place are nowhere else."""
     return not found.moved and bool(_vanished(_counts(codes, answers))[found.empty].all())
+
+
+def is_fringe(found: Examination, codes: np.ndarray, answers: np.ndarray) -> bool:
+    """Whether the rows called new lie around the known classes, and not with each other.
+
+    Added noise does that. It leaves no clear hole, so the test for drift may miss it.
+    """
+    hidden = codes[found.sample] < 0
+    called, company = answers[found.sample][hidden] < 0, found.mixing.company[hidden]
+    if called.mean() < LEAST_FRINGE or called.all():
+        return False
+    return bool(company[called].mean() > FRINGE_COMPANY * company[~called].mean())
 
 
 def report(

@@ -62,6 +62,10 @@ class Fit:
     held_out_codes: np.ndarray
     held_out_novelty: np.ndarray
 
+    @property
+    def new_share(self) -> float:
+        return 1 - float(self.class_shares.sum())
+
 
 def summed(functions: list[Function], X: Rows) -> np.ndarray:
     return reduce(np.add, (function.evaluate(Viewed(X, view))[0] for view, function in functions))

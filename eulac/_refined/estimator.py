@@ -13,7 +13,7 @@ from .._drift.columns import blanked
 from .._kernels.classifier import KernelClassifier
 from .._kernels.landmarks import N_COMPONENTS, landmark_count
 from ..theta._shares import known_shares
-from .changes import no_changes, only_vanished, report
+from .changes import is_fringe, no_changes, only_vanished, report
 from .decision import Decision, Fit
 from .drifted import train_drifted
 from .settings import DEFAULTS, Settings
@@ -123,6 +123,10 @@ class RefinedEULAC(KernelClassifier):
                 moved = None
         shifted = found.shifted or bool(len(found.empty))
         fit = moved or self._train(X, codes, per_class or shifted, count, rng)
+        if not moved and self._estimates_theta and is_fringe(found, codes, fit.held_out_codes):
+            second = train_drifted(X, codes, None, found.apart, rng)
+            if second and second.new_share < fit.new_share / 2:
+                fit = moved = second
         # With the samples apart and unexplained, every row is new or every class has moved far.
         self._keep(replace(fit, interval=(0.0, 1.0)) if found.apart and not moved else fit)
         self.drift_detected_ = found.detected or moved is not None

@@ -9,6 +9,7 @@ from scipy import sparse
 
 import eulac
 from eulac import EULAC, AssumptionWarning, RefinedEULAC
+from eulac._drift import examine
 from eulac._refined.drifted.alignment import aligned
 from eulac.metrics import macro_f1
 from tests.problems import blobs, bundled, real
@@ -56,6 +57,19 @@ def test_other_writers_are_not_new_classes(hidden):
     assert macro_f1(truth, model.predict(test)) > 0.92
     assert model.theta_ == pytest.approx(np.mean(truth >= 0), abs=0.05)
     assert model.theta_interval_[0] <= np.mean(truth >= 0) <= model.theta_interval_[1]
+
+
+@quiet
+def test_rows_of_uneven_noise_are_not_a_new_class():
+    X, y = bundled("pendigits/pendigits.tra")
+    X, y, rng = X[:2000].astype(float), y[:2000].copy(), np.random.default_rng(0)
+    y[1000:] = -1
+    X[1000:] += 0.2 * X.std(axis=0) * rng.normal(size=(1000, 16)) * rng.exponential(size=(1000, 1))
+    assert (
+        not examine(X, y).moved and RefinedEULAC(drift=False, random_state=0).fit(X, y).theta_ < 0.8
+    )
+    model = RefinedEULAC(random_state=0).fit(X, y)
+    assert model.drift_detected_ and model.theta_ > 0.95
 
 
 @quiet

@@ -68,7 +68,7 @@ def test_a_column_that_names_the_classes_is_kept_when_it_moves():
 
 def test_thinning_of_one_class_is_the_plain_odds_ratio_and_its_test():
     middle, top = np.array([[400.0], [900.0]]), np.array([[300.0], [250.0]])
-    odds, z = Mixing(middle, top, top).thinning()
+    odds, z = Mixing(middle, top, top, np.empty(0)).thinning()
     table = np.hstack([middle, top]).astype(int)
     assert odds == pytest.approx(odds_ratio(table, kind="sample").statistic, rel=0.01)
     kinds, bands = np.repeat([0, 0, 1, 1], table.ravel()), np.repeat([0, 1, 0, 1], table.ravel())
