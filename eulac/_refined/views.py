@@ -32,6 +32,7 @@ class View:
     matrix: np.ndarray | None = None
     heading_unit: np.ndarray | None = None
     heading_matrix: np.ndarray | None = None
+    heading_origin: np.ndarray | None = None
 
     def __call__(self, rows: Rows) -> Rows:
         if self.heading_matrix is None:
@@ -40,7 +41,7 @@ class View:
         return np.hstack([self._position(rows), self.heading(rows) @ self.heading_matrix])
 
     def heading(self, rows: np.ndarray) -> np.ndarray:
-        scaled = np.clip(rows / self.heading_unit, -1e100, 1e100)
+        scaled = np.clip((rows - self.heading_origin) / self.heading_unit, -1e100, 1e100)
         return scaled / np.maximum(np.linalg.norm(scaled, axis=1, keepdims=True), 1e-100)
 
     def _position(self, rows: Rows) -> Rows:

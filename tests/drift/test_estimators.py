@@ -60,6 +60,15 @@ def test_other_writers_are_not_new_classes(hidden):
 
 
 @quiet
+def test_a_fit_under_drift_does_not_depend_on_the_columns_zeros_or_units():
+    X, y, test, _ = writers([0, 4])
+    gain, offset = np.geomspace(0.01, 100, 16), np.linspace(-500, 500, 16)
+    plain = RefinedEULAC(random_state=0).fit(X, y).predict(test)
+    scaled = RefinedEULAC(random_state=0).fit(X * gain + offset, y).predict(test * gain + offset)
+    assert np.mean(plain == scaled) > 0.995
+
+
+@quiet
 def test_rows_of_uneven_noise_are_not_a_new_class():
     X, y = bundled("pendigits/pendigits.tra")
     X, y, rng = X[:2000].astype(float), y[:2000].copy(), np.random.default_rng(0)

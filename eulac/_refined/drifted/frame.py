@@ -32,10 +32,11 @@ class Frame:
         view = replace(view, matrix=leading_directions(view(rows), most))
         if rows.shape[1] >= settings.HEADING_COLUMNS:
             # A row's direction survives a change of dose, depth or brightness.
+            zero = _zero(rows)
             low, high = np.quantile(rows[:: -(-len(rows) // 500)], [0.1, 0.9], axis=0)
-            size = np.sqrt((rows**2).mean(axis=0))
-            size = np.where(high > low, size, np.maximum(size, abs(rows).max(axis=0) / 2))
-            view = replace(view, heading_unit=np.where(size > 0, size, 1.0))
+            size = np.sqrt(((rows - zero) ** 2).mean(axis=0))
+            size = np.where(high > low, size, np.maximum(size, abs(rows - zero).max(axis=0) / 2))
+            view = replace(view, heading_unit=np.where(size > 0, size, 1.0), heading_origin=zero)
             view = replace(view, heading_matrix=leading_directions(view.heading(rows), most))
         return cls(rows, view, None)
 
@@ -73,3 +74,9 @@ def _whitener(points: np.ndarray, weights: np.ndarray) -> np.ndarray:
     values = np.maximum(values, 0)
     shrunk = values + settings.SHRINKAGE * values.mean() + 1e-4 * points.var(axis=0).mean() + 1e-18
     return vectors / np.sqrt(shrunk * max((values / shrunk).sum(), 0.01))
+
+
+def _zero(rows: np.ndarray) -> np.ndarray:
+    """The end at which each column's values pile up. Its own 0 may have been scaled away."""
+    low, middle, high = np.quantile(rows, [0.002, 0.5, 0.998], axis=0)
+    return np.where(middle - low <= high - middle, low, high)

@@ -28,3 +28,6 @@ DOUBT = 2.0  # log-odds either side of the cut, within which a row may be new or
 A_GAP, NEARLY_A_GAP = -0.05, -0.2
 HELP = 0.12  # by which aligning must shorten a longer drift; unrelated rows gain less
 SQUEEZE = 0.25  # a smaller gain is taken for all classes being laid on one cluster
+# Rows this far off, as a log of the drift over their spacing, that still fall into this share of
+# the classes are those classes.
+ELSEWHERE, MOST_CLASSES = 0.85, 0.6

@@ -37,9 +37,13 @@ class Survey:
         left = self.signs["drift by gap"][0]
         helped = left < settings.A_GAP or self.unaligned - left > settings.HELP
         sizes = np.bincount(self.names[is_known].argmax(axis=1))
-        matched = np.sum(sizes > 0.02 * is_known.sum()) >= min(2, self.names.shape[1])
-        squeezed = self.gain < settings.SQUEEZE
-        return self.unaligned > settings.A_GAP and (squeezed or not (helped and matched))
+        matched, classes = np.sum(sizes > 0.02 * is_known.sum()), self.names.shape[1]
+        # Other classes of the same source lie between the known ones, not far from them all.
+        carried = self.signs["drift by spacing"][0] > settings.ELSEWHERE
+        if carried and matched >= max(3, settings.MOST_CLASSES * classes):
+            return False
+        explained = helped and matched >= min(2, classes) and self.gain >= settings.SQUEEZE
+        return self.unaligned > settings.A_GAP and not explained
 
 
 def survey(rows: Rows, known: np.ndarray) -> Survey:

@@ -53,6 +53,7 @@ VIEW = Record(
     matrix=Maybe(Array("d", None)),
     heading_unit=Maybe(Array("d")),
     heading_matrix=Maybe(Array("d", None)),
+    heading_origin=Maybe(Array("d")),
 )
 
 
