@@ -44,6 +44,12 @@ class Examination:
     def detected(self) -> bool:
         return self.moved or self.shifted or bool(len(self.empty) or len(self.separating))
 
+    def rough_theta(self, codes: np.ndarray) -> float:
+        """θ as the classes' cores give it. It runs high where new classes overlap them."""
+        own, others = self.mixing.core.sum(axis=1)
+        hidden = codes[self.sample] < 0
+        return float(others / max(own, 1) * np.sum(~hidden) / max(hidden.sum(), 1))
+
     def explain(self, classes: np.ndarray, names: Sequence[str] | None = None) -> str:
         """What was found, in sentences."""
         told = []

@@ -16,6 +16,8 @@ WIDE = 0.2  # an interval for θ this wide leaves the answer open
 LEAST_STAYING = 0.7  # of a class's unlabelled rows, if it is not to count as moved
 # Of the labelled neighbours that known rows have. New classes have a tenth to a half of them.
 FRINGE_COMPANY, LEAST_FRINGE = 0.55, 0.03
+COLLAPSE = 0.65  # of the rough θ; overlapping new classes alone give 0.65 to 1
+LEAST_COLLAPSE = 0.02  # of θ; a few rows lie among labelled ones by chance
 
 
 def no_changes() -> Bunch:
@@ -25,6 +27,14 @@ def no_changes() -> Bunch:
 def only_vanished(found: Examination, codes: np.ndarray, answers: np.ndarray) -> bool:
     """Whether no class moved after all, as those that left their place are nowhere else."""
     return not found.moved and bool(_vanished(_counts(codes, answers))[found.empty].all())
+
+
+def has_collapsed(found: Examination, codes: np.ndarray, theta: float) -> bool:
+    """Whether a plain fit's θ is far below the share of rows that lie among the labelled ones.
+
+    A slight offset does that where many rows share a value, which then tells the samples apart.
+    """
+    return theta < COLLAPSE * found.rough_theta(codes) - LEAST_COLLAPSE
 
 
 def is_fringe(found: Examination, codes: np.ndarray, answers: np.ndarray) -> bool:

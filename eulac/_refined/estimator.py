@@ -8,12 +8,12 @@ import numpy as np
 
 from .._core.constraints import StrOptions
 from .._core.rows import Rows
-from .._drift import examine, warn_of_drift
+from .._drift import Examination, examine, warn_of_drift
 from .._drift.columns import blanked
 from .._kernels.classifier import KernelClassifier
 from .._kernels.landmarks import N_COMPONENTS, landmark_count
 from ..theta._shares import known_shares
-from .changes import is_fringe, no_changes, only_vanished, report
+from .changes import has_collapsed, is_fringe, no_changes, only_vanished, report
 from .decision import Decision, Fit
 from .drifted import train_drifted
 from .settings import DEFAULTS, Settings
@@ -123,10 +123,9 @@ class RefinedEULAC(KernelClassifier):
                 moved = None
         shifted = found.shifted or bool(len(found.empty))
         fit = moved or self._train(X, codes, per_class or shifted, count, rng)
-        if not moved and self._estimates_theta and is_fringe(found, codes, fit.held_out_codes):
-            second = train_drifted(X, codes, None, found.apart, rng)
-            if second and second.new_share < fit.new_share / 2:
-                fit = moved = second
+        if not moved and self._estimates_theta:
+            moved = _second_opinion(X, codes, found, fit, rng)
+            fit = moved or fit
         # With the samples apart and unexplained, every row is new or every class has moved far.
         self._keep(replace(fit, interval=(0.0, 1.0)) if found.apart and not moved else fit)
         self.drift_detected_ = found.detected or moved is not None
@@ -175,3 +174,19 @@ class RefinedEULAC(KernelClassifier):
             parts = ("_functions", "_lift", "_support", "_novelty_bound")
             state["_decision"] = Decision(*(state.pop(name) for name in parts))
         super().__setstate__({"drift": "auto", **state})
+
+
+def _second_opinion(
+    X: Rows, codes: np.ndarray, found: Examination, plain: Fit, rng: np.random.Generator
+) -> Fit | None:
+    """The fit under drift, if the plain one shows signs of drift that the test missed."""
+    collapsed = has_collapsed(found, codes, 1 - plain.new_share)
+    if not (collapsed or is_fringe(found, codes, plain.held_out_codes)):
+        return None
+    second = train_drifted(X, codes, None, found.apart, rng)
+    if second is None:
+        return None
+    if not collapsed:
+        return second if second.new_share < plain.new_share / 2 else None
+    rough = 1 - found.rough_theta(codes)
+    return second if abs(second.new_share - rough) < abs(plain.new_share - rough) else None

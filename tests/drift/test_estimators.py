@@ -69,6 +69,17 @@ def test_a_fit_under_drift_does_not_depend_on_the_columns_zeros_or_units():
 
 
 @quiet
+@pytest.mark.parametrize("strength", [0.02, 0.03, 0.04, 0.3])
+@pytest.mark.parametrize("seed", range(3))
+def test_no_strength_of_gain_and_offset_makes_every_row_new(strength, seed):
+    X, y, _, _ = real(labelled=400, unlabelled=800)
+    plain = RefinedEULAC(random_state=0).fit(X, y).theta_
+    gain, offset = strength * np.random.default_rng(seed).normal(size=(2, X.shape[1]))
+    X = np.where(y[:, None] < 0, X * (1 + gain) + offset * X.std(axis=0), X)
+    assert RefinedEULAC(random_state=0).fit(X, y).theta_ == pytest.approx(plain, abs=0.1)
+
+
+@quiet
 def test_rows_of_uneven_noise_are_not_a_new_class():
     X, y = bundled("pendigits/pendigits.tra")
     X, y, rng = X[:2000].astype(float), y[:2000].copy(), np.random.default_rng(0)

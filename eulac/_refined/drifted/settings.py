@@ -27,6 +27,8 @@ DOUBT = 2.0  # log-odds either side of the cut, within which a row may be new or
 # Logs of the drift over the gap between classes. Within one gap, the assumption holds.
 A_GAP, NEARLY_A_GAP = -0.05, -0.2
 HELP = 0.12  # by which aligning must shorten a longer drift; unrelated rows gain less
+BETTER_START = 0.03  # by which a second start must shorten the drift that is left
+MOST_ROWS_FIT = 0.55  # the share that a second start must explain to overrule "all are new"
 SQUEEZE = 0.25  # a smaller gain is taken for all classes being laid on one cluster
 # Rows this far off, as a log of the drift over their spacing, that still fall into this share of
 # the classes are those classes.

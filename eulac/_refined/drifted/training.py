@@ -28,7 +28,7 @@ def train_drifted(
     rows, known = as_floats(X[sample]), codes[sample][codes[sample] >= 0]
     found = survey(rows, known)
     odds = log_odds(found.signs)
-    if apart and theta is None and found.is_unexplained(odds < 0):
+    if apart and theta is None and found.is_unexplained:
         return None
     odds = odds if theta is None else with_share(odds, 1 - theta)
 
