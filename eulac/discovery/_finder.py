@@ -117,7 +117,7 @@ class NewClassFinder(AugmentedClassifier):
         self.n_new_ = int(self.labels_.max(initial=KNOWN)) + 1
         Z = self._place(self._heeded(X))
         self._describe_fit(X, Z, codes)
-        self._order = hidden[labelling_order(Z[hidden], self.labels_[hidden], margins, rng)]
+        self._order = labelling_order(Z, hidden, self.labels_[hidden], margins, rng)
 
     def _fit_voters(
         self, X: Rows, codes: np.ndarray, wanted: int | None, rng: np.random.Generator
@@ -260,8 +260,9 @@ class NewClassFinder(AugmentedClassifier):
     def suggest(self, n: int) -> np.ndarray:
         """The numbers in the fitted X of the ``n`` unlabelled rows most worth labelling.
 
-        Each group's most central row comes first. Further rows cover each group's variety, and a
-        few are scattered rows. When the new rows run out, the most doubtful known ones follow.
+        Each group's most central row comes first. Further rows cover each group's variety. A few
+        are scattered rows, and up to six are rows called known among which a new class may hide.
+        When the new rows run out, the most doubtful known ones follow.
         """
         check_is_fitted(self)
         if not isinstance(n, Integral) or n < 0:

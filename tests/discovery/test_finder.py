@@ -9,6 +9,7 @@ from sklearn.preprocessing import normalize
 import eulac
 from eulac.baselines import HDBSCANGroups, KMeansGroups
 from eulac.discovery import KNOWN, SCATTERED, NewClassFinder
+from eulac.discovery._suggestion import labelling_order
 from eulac.metrics import matched_accuracy
 from tests.problems import bundled
 
@@ -234,6 +235,16 @@ def test_words_and_categories(three):
     assert (first.name, first.value, first.known) == ("topic = refund", 1, 0)
     with pytest.raises(ValueError, match="in the order of the fit"):
         finder.describe(texts=texts[1:])
+
+
+def test_suggestions_probe_a_crowd_that_passes_for_known():
+    rng = np.random.default_rng(0)
+    Z = rng.normal(size=(700, 5))
+    Z[600:640] = Z[600:640] / 4 + [3, 0, 0, 0, 0]
+    Z[640:] += 20
+    hidden, groups = np.arange(300, 700), np.repeat([KNOWN, 0], [340, 60])
+    order = labelling_order(Z, hidden, groups, np.zeros(400), rng)
+    assert order[0] >= 640 and np.isin(order[:8], np.arange(600, 640)).any()
 
 
 def test_suggestions_start_with_a_row_of_each_group(three):
