@@ -46,7 +46,7 @@ def headline(found: Findings) -> str:
             "No new class found, but known ones have moved" if found.drift.moved else "Nothing new"
         )
     where = f"in {counted(len(found.groups), 'group')}" if found.groups else "in no clear group"
-    doubtful = is_unsure(found) and not (found.interval or [0])[0]
+    doubtful = (is_unsure(found) or found.drift.moved) and not (found.interval or [0])[0]
     answer = "Possibly new classes" if doubtful else "New classes"
     return f"{answer}: about {percent(found.new_share)} of the rows, {where}"
 

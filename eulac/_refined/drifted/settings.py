@@ -24,6 +24,7 @@ FIRST_OPINION = 0.4  # the weight that the namer keeps in self-training
 
 LEAN = 0.6  # log-odds towards "new": F1 peaks where a row's chance is about half the F1
 DOUBT = 2.0  # log-odds either side of the cut, within which a row may be new or known
+NEW_STYLES = 0.02  # of the rows may look surely new, and be known classes in another style
 # Logs of the drift over the gap between classes. Within one gap, the assumption holds.
 A_GAP, NEARLY_A_GAP = -0.05, -0.2
 HELP = 0.12  # by which aligning must shorten a longer drift; unrelated rows gain less

@@ -44,4 +44,5 @@ def interval(odds: np.ndarray, theta: float) -> tuple[float, float]:
     ends = np.array([np.mean(odds < -settings.DOUBT), np.mean(odds < settings.DOUBT)])
     ends = np.array([min(ends[0], theta), max(ends[1], theta)])
     errors = 1.96 * np.sqrt((ends * (1 - ends) + 1 / len(odds)) / len(odds))
-    return float(max(0, ends[0] - errors[0])), float(min(1, ends[1] + errors[1]))
+    high = ends[1] + errors[1] + settings.NEW_STYLES
+    return float(max(0, ends[0] - errors[0])), float(min(1, high))
