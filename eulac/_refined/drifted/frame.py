@@ -79,4 +79,4 @@ def _whitener(points: np.ndarray, weights: np.ndarray) -> np.ndarray:
 def _zero(rows: np.ndarray) -> np.ndarray:
     """The end at which each column's values pile up. Its own 0 may have been scaled away."""
     low, middle, high = np.quantile(rows, [0.002, 0.5, 0.998], axis=0)
-    return np.where(middle - low <= high - middle, low, high)
+    return np.where(middle - low <= high - middle, np.asarray(low), np.asarray(high))
