@@ -54,6 +54,11 @@ def test_cells(follow):
     anndata = pytest.importorskip("anndata")
     (found,) = follow("Cells", "pancreas")
     assert found["drift"]["detected"]
-    assert found["new_share"] == pytest.approx(0.291, abs=0.1)
     cells = anndata.read_h5ad("annotated.h5ad").obs
-    assert (cells["prediction"] == "augmented").sum() == found["new_rows"]
+    called = cells["prediction"] == "augmented"
+    new = ~cells["cell_type"].isin(anndata.read_h5ad("xin.h5ad").obs["cell_type"])
+    assert called.sum() == found["new_rows"]
+    assert called[new].mean() > 0.9
+    assert called[~new].mean() < 0.2
+    low, high = found["interval"]
+    assert low < new.mean() < high < low + 0.35

@@ -189,7 +189,8 @@ def test_an_impossible_exact_fit_is_refused_at_once(method):
 
 def test_streaming_copies_no_memory_map(tmp_path):
     small, y, *_ = blobs(1000, 150_000)
-    X = np.lib.format.open_memmap(tmp_path / "X.npy", "w+", np.float32, (len(y), 100))
+    shape = len(y), 400  # large beside the drift test's fixed 80 MB
+    X = np.lib.format.open_memmap(tmp_path / "X.npy", "w+", np.float32, shape)
     X[:, :2] = small
     model = EULAC(0.75, gamma=10, n_components=50, random_state=0)
     tracemalloc.start()

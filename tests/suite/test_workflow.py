@@ -3,6 +3,7 @@
 import bz2
 import io
 import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -15,13 +16,22 @@ from tests.problems import ROOT, blobs
 from tests.suite.driving import TINY, scheduled, snakemake, written
 
 
+def forget_baselines():
+    names = [name for name in sys.modules if name.partition(".")[0] == "baselines"]
+    return {name: sys.modules.pop(name) for name in names}
+
+
 @pytest.fixture
 def suite(tmp_path, monkeypatch):
     folder = tmp_path / "my suite"
     main(["init", str(folder)])
     monkeypatch.chdir(folder)
     monkeypatch.syspath_prepend(folder)
-    return folder
+    # Other tests import the clone's package `baselines`, which would hide this suite's.
+    clones = forget_baselines()
+    yield folder
+    forget_baselines()
+    sys.modules.update(clones)
 
 
 def test_a_new_suite_holds_no_rules(suite):
