@@ -1,6 +1,5 @@
 """The estimators' fits, against other ways to do the same work."""
 
-import warnings
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from sklearn.pipeline import make_pipeline
 from threadpoolctl import threadpool_limits
 
 from eulac import EULAC, RefinedEULAC
+from eulac._drift import examine
 from eulac.benchmark.reports.figures.looks import looks
 from eulac.benchmark.splits import Design
 from eulac.metrics import macro_f1
@@ -45,14 +45,13 @@ def drift(bench: Bench) -> None:
     """What the test for drift adds to a fit on 500 + 1000 rows without drift, on one thread."""
     for name in "pendigits", "usps":
         X, y = real_trial(name, Design())[:2]
-        with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
-            without, tested = (
-                bench.seconds(partial(RefinedEULAC(drift=mode, random_state=0).fit, X, y), 2)
-                for mode in (False, "auto")
-            )
+        with threadpool_limits(1):
+            whole = bench.seconds(partial(RefinedEULAC(random_state=0).fit, X, y), 3)
+            # drift=False is no yardstick, as it runs the test too, in order to warn.
+            rest = whole - bench.seconds(partial(examine, X, y), 3)
         print(
-            f'{name}: drift="auto" takes {tested:.2f} s, {tested / without:.2f} times drift=False',
-            verdict(tested <= 1.3 * without, "1.3"),
+            f"{name}: {whole:.2f} s, {whole / rest:.2f} times the fit less its test",
+            verdict(whole <= 1.3 * rest, "1.3"),
         )
 
 

@@ -18,6 +18,7 @@ LEAST_STAYING = 0.7  # of a class's unlabelled rows, if it is not to count as mo
 FRINGE_COMPANY, LEAST_FRINGE = 0.55, 0.03
 COLLAPSE = 0.65  # of the rough θ; overlapping new classes alone give 0.65 to 1
 LEAST_COLLAPSE = 0.02  # of θ; a few rows lie among labelled ones by chance
+LEAST_CLASS_ROWS = 8  # labelled, on average; fewer make no core, and the rough θ can pass 1
 
 
 def no_changes() -> Bunch:
@@ -34,6 +35,8 @@ def has_collapsed(found: Examination, codes: np.ndarray, theta: float) -> bool:
 
     A slight offset does that where many rows share a value, which then tells the samples apart.
     """
+    if np.sum(codes[found.sample] >= 0) < LEAST_CLASS_ROWS * (codes.max() + 1):
+        return False
     return theta < COLLAPSE * found.rough_theta(codes) - LEAST_COLLAPSE
 
 

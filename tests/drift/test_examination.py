@@ -8,6 +8,7 @@ from scipy.stats.contingency import odds_ratio
 from eulac._drift import examine
 from eulac._drift.mixing import DEPENDENCE, Mixing
 from eulac._drift.sample import drawn
+from eulac._refined.changes import has_collapsed
 from tests.problems import blobs, bundled, real
 
 
@@ -28,6 +29,18 @@ def test_changed_shares_are_not_movement():
     X, y, *_ = blobs(300, 600, shares=[0.6, 0.1, 0.1, 0.2])
     found = examine(X, y)
     assert found.shifted and not found.moved
+
+
+@pytest.mark.parametrize(("classes", "labels"), [(100, 2), (100, 10), (1000, 10)])
+def test_the_true_theta_is_no_collapse_however_few_labels_a_class_has(classes, labels):
+    rng = np.random.default_rng(0)
+    known = np.arange(classes).repeat(labels)
+    truth = np.r_[known, rng.integers(classes, size=1800), [-1] * 200]
+    X = 2 * rng.standard_normal((classes + 1, 32))[truth] + rng.standard_normal((len(truth), 32))
+    y = np.r_[known, [-1] * 2000]
+    found = examine(X, y)
+    assert not has_collapsed(found, y, 0.9)
+    assert has_collapsed(found, y, 0.1) == ((classes, labels) == (100, 10))
 
 
 def test_copies_of_rows_are_not_drift():
