@@ -6,6 +6,11 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 
+def pytest_collection_modifyitems(items):
+    """The workflow's tests take longest: started last, they would leave the other workers idle."""
+    items.sort(key=lambda item: item.path.parent.name != "suite")
+
+
 @pytest.fixture(autouse=True, scope="session")
 def one_thread():
     """The tests themselves run in parallel."""
