@@ -2,8 +2,6 @@
 
 import lazy_loader
 
-from ._compat import moved as _moved  # noqa: F401 (serves the old import paths)
-
 # The public names are listed in __init__.pyi. Loading them on first use keeps the command quick.
 _load, _, __all__ = lazy_loader.attach_stub(__name__, __file__)
 __all__ = [name for name in __all__ if name != "deep"]  # `import *` must not need PyTorch

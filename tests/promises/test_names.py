@@ -1,21 +1,13 @@
-"""A program written against release 0.1.0 keeps working, and so do its pickles."""
+"""A program written against the documented names keeps working."""
 
-import gzip
-import importlib
 import inspect
-import pickle
 import pkgutil
 import re
-import subprocess
-import sys
 
-import numpy as np
 import pytest
 
-import eulac
-from eulac._compat.moved import MOVED
 from eulac.cli import main
-from tests.promises.test_numbers import STORED, stored
+from tests.promises.test_numbers import stored
 
 READING = "--output -o --augmented-label --decimal"
 FLAGS = {
@@ -25,7 +17,6 @@ FLAGS = {
     "init": "DIR",
     "check": "dotted.path",
 }
-PICKLES = pickle.loads(gzip.decompress((STORED / "estimators.pickle.gz").read_bytes()))
 
 
 def needs_torch(name):
@@ -54,57 +45,3 @@ def test_flags(command, capsys):
     with pytest.raises(SystemExit):
         main([command, "--help"])
     assert set(FLAGS[command].split()) <= set(re.findall(r"[\w.-]+", capsys.readouterr().out))
-
-
-@pytest.mark.parametrize("name", PICKLES)
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
-def test_fitted_estimators_unpickle_and_answer_as_they_did(name):
-    needs_torch(name)
-    pickled, rows, predictions, novelty = PICKLES[name]
-    model, rows = pickle.loads(pickled), np.array(rows)
-    assert model.predict(rows).tolist() == predictions
-    assert eulac.novelty_score(model, rows) == pytest.approx(novelty, abs=1e-5)
-    assert model.get_params()
-    assert repr(model)
-
-
-@pytest.mark.parametrize("old", MOVED)
-def test_moved_modules_import(old):
-    needs_torch(old)
-    assert any(not name.startswith("__") for name in vars(importlib.import_module(old)))
-
-
-def test_old_paths_give_todays_classes():
-    from baselines.osnn import OSNN
-
-    assert OSNN is eulac.baselines.OSNN
-    for name in "OneRound", "HardLabels", "NoLearnedMetric", "OneView":
-        assert issubclass(
-            pkgutil.resolve_name(f"eulac._refined.ablations.{name}"), eulac.RefinedEULAC
-        )
-
-
-def test_a_suites_own_file_wins_over_the_old_path(tmp_path):
-    (tmp_path / "baselines").mkdir()
-    (tmp_path / "baselines/__init__.py").touch()
-    (tmp_path / "baselines/osnn.py").write_text("OSNN = 'mine'")
-    code = "import sys, eulac, baselines.osnn; print(baselines.osnn.OSNN, 'numpy' in sys.modules)"
-    done = subprocess.run(
-        [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True
-    )
-    assert done.stdout == "mine False\n"
-
-
-def test_the_copied_softmax_threshold_still_finds_its_hooks():
-    """Suites of 0.1.0 hold a copy of the class, which overrides or calls these."""
-    deep = pytest.importorskip("eulac.deep").DeepEULAC
-    hooks = {
-        "_fit": "X codes rng",
-        "_first_shares": "X codes rng",
-        "_held_out_risk": "scores codes shares",
-        "_finish": "X codes held",
-        "_scores": "X",
-        "_logits": "X",
-    }
-    for name, arguments in hooks.items():
-        assert list(inspect.signature(getattr(deep, name)).parameters)[1:] == arguments.split()
