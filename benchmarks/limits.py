@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from eulac._scan.labels import MOST_CLASSES
-from eulac.io.limits import MOST_CELL_CHARACTERS, MOST_COLUMNS
+from eulac._tables.limits import MOST_CELL_CHARACTERS, MOST_COLUMNS
 
 from .damage import DAMAGES
 from .data import Problem, clusters

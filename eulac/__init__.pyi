@@ -9,8 +9,8 @@ from ._core.exceptions import AssumptionWarning as AssumptionWarning
 from ._core.unwrap import is_new as is_new
 from ._core.unwrap import novelty_score as novelty_score
 from ._refined import RefinedEULAC as RefinedEULAC
+from ._store import load as load
+from ._store import save as save
 from ._unbiased import EULAC as EULAC
-from .io.model import load as load
-from .io.model import save as save
 
 __version__: str

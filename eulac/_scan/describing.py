@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from .._features import Audit, Encoder
+from .._features.part import Reading, named_numbers
+from .._tables import Table
+from .._tables.cells import texts
+from .._tables.names import fold
+from .._tables.table import MATRIX
 from ..discovery import Group
-from ..io import Audit, Encoder, Table
-from ..io.cells import texts
-from ..io.encoder.part import Reading, named_numbers
-from ..io.names import fold
-from ..io.table import MATRIX
 from .findings import Example, FoundGroup
 from .fitting import Fitted
 

@@ -8,8 +8,8 @@ import numpy as np
 from scipy import stats
 from sklearn.neighbors import NearestNeighbors
 
+from .._store.model import Reference
 from ..discovery import KNOWN
-from ..io.model.model import Reference
 from .fitting import Fitted
 from .sketch import sketch
 

@@ -10,10 +10,11 @@ import pandas as pd
 from scipy import sparse
 
 from .._core.rows import Rows, twin_groups
+from .._features import Encoder
+from .._store.model import Answers, Model
+from .._tables import Table
 from .._unbiased import EULAC
 from ..discovery import KNOWN, NewClassFinder
-from ..io import Encoder, Table
-from ..io.model.model import Answers, Model
 from .gathering import Gathered
 from .islands import Focus, focus
 from .labels import MOST_CLASSES, check_augmented_label, respelt

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..io import ReadOptions, Source, Table, read_label_list, read_labels, read_table
-from ..io.notes import note
+from .._tables import ReadOptions, Source, Table, read_label_list, read_labels, read_table
+from .._tables.notes import note
 from .labels import STAND_INS, LabelReader, check_count, stand_ins
 from .request import Request
 from .returned import KEY, KeyedLabels, has_vectors

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..io import Table, read_labels
-from ..io.names import fold
+from .._tables import Table, read_labels
+from .._tables.names import fold
 from .returned import KeyedLabels
 
 MOST_CLASSES = 2000

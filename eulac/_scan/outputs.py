@@ -10,11 +10,12 @@ import pandas as pd
 import pyarrow as pa
 
 from .._core.rows import twin_groups
+from .._features import Audit
+from .._store.model import Answers, Model, free_name
+from .._tables import RowWriter, Table
+from .._tables.compression import content_ending
+from .._tables.notes import note
 from ..discovery import KNOWN
-from ..io import Audit, RowWriter, Table
-from ..io.compression import content_ending
-from ..io.model.model import Answers, Model, free_name
-from ..io.notes import note
 from .fitting import Fitted
 from .labels import respelt
 from .returned import KEY, has_vectors, list_columns, row_keys

@@ -9,9 +9,10 @@ import numpy as np
 from scipy import stats
 
 from .._core.exceptions import AssumptionWarning
+from .._features import Audit
+from .._store.model import Model, Reference
+from .._tables import RowWriter, Source
 from ..discovery import KNOWN
-from ..io import Audit, RowWriter, Source
-from ..io.model.model import Model, Reference
 from . import difference
 from .outputs import answer_columns, write_block
 from .sampling import with_progress

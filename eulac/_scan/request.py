@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..io import ReadOptions
+from .._tables import ReadOptions
 
 
 @dataclass

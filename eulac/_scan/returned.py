@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ..io import Table, read_labels
-from ..io.table import is_vector_type
+from .._tables import Table, read_labels
+from .._tables.table import is_vector_type
 
 KEY = "row_key"
 

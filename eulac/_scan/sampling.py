@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 from tqdm import tqdm
 
-from ..io import Source, Table
+from .._tables import Source, Table
 from .labels import check_count
 
 MOST_ROWS, MOST_WIDE_ROWS, FEWEST_ROWS = 100_000, 20_000, 2000

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from .._core.rows import Rows
-from ..io.model.model import Reference
+from .._store.model import Reference
 
 MOST_COLUMNS = Reference.MOST_COLUMNS
 

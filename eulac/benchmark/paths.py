@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..io.atomic import replacing
+from .._tables.atomic import replacing
 from .keys import digest
 
 DOWNLOADS = Path("data/downloads")

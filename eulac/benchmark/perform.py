@@ -1,6 +1,6 @@
 """Running a job, and storing its digest with its result."""
 
-from ..io.atomic import write_text
+from .._tables.atomic import write_text
 from .plan.jobs import FitJob, Job
 from .run.fits import fit
 from .run.worker import worker

@@ -10,7 +10,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ..io import ReadOptions, check_output
+from .._tables import ReadOptions, check_output
 from . import one_line
 
 ABOVE = 3  # the exit code of --fail-above

@@ -4,9 +4,9 @@ from argparse import Namespace
 
 from .._scan.labels import check_augmented_label
 from .._scan.predicting import predict
-from ..io import Source
-from ..io.model import load
-from ..io.model.model import Model
+from .._store import load
+from .._store.model import Model
+from .._tables import Source
 from .common import check_outputs, exit_code, finish, messages, noting, read_options
 
 

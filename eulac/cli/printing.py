@@ -4,7 +4,7 @@ import textwrap
 
 from .._scan import wording as say
 from .._scan.findings import NEW_CLASSES, Findings, FoundGroup
-from ..io.markup import Table
+from .._tables.markup import Table
 
 WIDTH, MOST_GROUPS = 100, 10
 

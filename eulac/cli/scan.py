@@ -11,9 +11,9 @@ from .._scan.fitting import fit
 from .._scan.judging import judge, select
 from .._scan.request import Request
 from .._scan.wording import listed
-from ..io.atomic import write_text
-from ..io.compression import content_ending
-from ..io.model import save
+from .._store import save
+from .._tables.atomic import write_text
+from .._tables.compression import content_ending
 from . import printing
 from .common import check_outputs, exit_code, finish, messages, noting, read_options
 

@@ -6,8 +6,8 @@ import traceback
 from argparse import Namespace
 from pathlib import Path
 
+from .._tables.spreadsheet import write_csv
 from ..benchmark.single import SingleTrial, read_config
-from ..io.spreadsheet import write_csv
 
 
 def run(options: Namespace) -> int:

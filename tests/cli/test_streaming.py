@@ -7,7 +7,7 @@ from scipy.spatial.distance import pdist
 from eulac._scan import islands
 from eulac._scan.sampling import Reservoir
 from eulac._scan.sketch import sketch
-from eulac.io import Table, limits
+from eulac._tables import Table, limits
 from tests.cli.weeks import COLUMNS, refusal, run, trees, write
 
 pytestmark = pytest.mark.usefixtures("weeks")

@@ -9,7 +9,8 @@ import pyarrow.parquet as pq
 import pytest
 from sklearn.preprocessing import MinMaxScaler
 
-from eulac.io import Encoder, read_table
+from eulac._features import Encoder
+from eulac._tables import read_table
 
 pytestmark = pytest.mark.filterwarnings("error")
 

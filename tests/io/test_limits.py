@@ -13,8 +13,9 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from eulac.io import Encoder, Source, limits, names, read_table
-from eulac.io.formats import delimited, jsonl, libsvm, npz, xlsx
+from eulac._features import Encoder
+from eulac._tables import Source, limits, names, read_table
+from eulac._tables.formats import delimited, jsonl, libsvm, npz, xlsx
 from tests.problems import ROOT
 
 from .weekly import BATCH, FORTY, LABELLED, LABELS, fit, predict, refusal, save
@@ -141,7 +142,7 @@ WRITERS = {
 def test_memory_does_not_grow_with_the_rows(kind, monkeypatch):
     rows = 150_000 if kind == "parquet" else 2400  # above a page of Parquet, which is read whole
     monkeypatch.setattr(limits, "BLOCK_ROWS", rows // 6)
-    monkeypatch.setattr("eulac.io.file.HEAD_BYTES", 2000)
+    monkeypatch.setattr("eulac._tables.file.HEAD_BYTES", 2000)
     for module in delimited, jsonl, libsvm:
         monkeypatch.setattr(module, "CHUNK_CHARACTERS", 10_000)
 

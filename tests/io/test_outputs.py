@@ -10,8 +10,8 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from eulac._tables import read_table
 from eulac.cli import main
-from eulac.io import read_table
 
 from .weekly import BATCH, is_right, predict, refusal, run, save
 

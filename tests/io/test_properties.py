@@ -17,14 +17,15 @@ from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.datasets import dump_svmlight_file
 
-from eulac.io import Encoder, RowWriter, Table, limits, read_table
-from eulac.io.formats import delimited, jsonl, libsvm
-from eulac.io.numbers import numbers
-from eulac.io.spreadsheet import unguard
+from eulac._features import Encoder
+from eulac._tables import RowWriter, Table, limits, read_table
+from eulac._tables.formats import delimited, jsonl, libsvm
+from eulac._tables.numbers import numbers
+from eulac._tables.spreadsheet import unguard
 
 from .weekly import LABELLED
 
-pytestmark = pytest.mark.filterwarnings("ignore::eulac.io.InputWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::eulac._tables.InputWarning")
 seeded = settings(
     derandomize=True,
     database=None,

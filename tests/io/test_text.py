@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from eulac.io import Encoder, embedder, read_table
+from eulac._features import Encoder, embedder
+from eulac._tables import read_table
 
 from .weekly import BATCH, FORTY, LABELLED, LABELS, TRUTH, fit, predict, refusal, save
 

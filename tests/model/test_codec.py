@@ -12,7 +12,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
 
 import eulac
-from eulac.io.model.fields import PLAIN, Arrays, Place
+from eulac._store.fields import PLAIN, Arrays, Place
 from tests.problems import blobs
 
 X, Y, TEST, _ = blobs(30, 40)

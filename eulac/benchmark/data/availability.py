@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Lock
 
-from ...io.atomic import write_text
+from ..._tables.atomic import write_text
 from ..config import Config, ConfigError
 from ..paths import DOWNLOADS, slug
 

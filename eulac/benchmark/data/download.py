@@ -8,7 +8,7 @@ from urllib.parse import urlparse
 
 import urllib3
 
-from ...io.compression import zip_member
+from ..._tables.compression import zip_member
 from .checksums import ChecksumError, UnavailableError, is_web_page, pinned, verified
 from .transfer import Body, PassingFault, Transfer
 

@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from ...io import Table, embedder
-from ...io.atomic import replacing
-from ...io.cells import texts
+from ..._features import embedder
+from ..._tables import Table
+from ..._tables.atomic import replacing
+from ..._tables.cells import texts
 from ..keys import digest
 from ..paths import DOWNLOADS
 from .entry import DatasetEntry

@@ -5,7 +5,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from ...io.atomic import replacing
+from ..._tables.atomic import replacing
 from .checksums import ChecksumError, UnavailableError, is_web_page, verified
 from .download import download
 

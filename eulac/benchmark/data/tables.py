@@ -7,10 +7,11 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from ...io import Encoder, ReadOptions, Table, read_labels, read_table
-from ...io.cells import is_missing, is_number, texts
-from ...io.embedder import TFIDF
-from ...io.encoder.kinds import Kind, column_kinds
+from ..._features import Encoder
+from ..._features.embedder import TFIDF
+from ..._features.kinds import Kind, column_kinds
+from ..._tables import ReadOptions, Table, read_labels, read_table
+from ..._tables.cells import is_missing, is_number, texts
 from .dataset import Dataset
 from .embedding import embedded
 from .entry import DataFile, DatasetEntry

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from ...io.spreadsheet import write_csv
+from ..._tables.spreadsheet import write_csv
 from ..results.machine import processor
 from ..results.trials import write_trials
 from .classes import ClassTally

@@ -4,7 +4,7 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable
 
-from ...io.markup import Bold, Table
+from ..._tables.markup import Bold, Table
 
 LINE, HEADING = 90, 13  # in characters
 

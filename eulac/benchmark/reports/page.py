@@ -8,8 +8,8 @@ from typing import Any
 import jinja2
 import pandas as pd
 
-from ...io.atomic import write_text
-from ...io.markup import Bold
+from ..._tables.atomic import write_text
+from ..._tables.markup import Bold
 from ..results.store import Run
 from .figures import FIGURES
 from .files import Item, items

@@ -8,8 +8,8 @@ from pathlib import Path
 import matplotlib
 import pandas as pd
 
-from ...io.atomic import replacing, write_text
-from ...io.spreadsheet import unguard, write_csv
+from ..._tables.atomic import replacing, write_text
+from ..._tables.spreadsheet import unguard, write_csv
 from ..results.columns import CELL
 from ..results.trials import read_trials
 from .figures import FIGURES

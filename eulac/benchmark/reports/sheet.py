@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from ...io.markup import Table
+from ..._tables.markup import Table
 from .latex import latex
 from .settings import View
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from ...io.markup import Bold
+from ..._tables.markup import Bold
 from ..evaluate.statistics import LEVEL
 from .settings import View
 from .sheet import NO_VALUE, Missing, Note

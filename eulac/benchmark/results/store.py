@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from ...io.atomic import write_text
+from ..._tables.atomic import write_text
 from .machine import describe_machine
 from .migrations import MIGRATIONS
 from .provenance import FORMAT_VERSION, Provenance, cells_of, holdings

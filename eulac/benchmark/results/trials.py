@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ...io.spreadsheet import unguard, write_csv
+from ..._tables.spreadsheet import unguard, write_csv
 from .columns import COUNTS, FIRST, TEXT
 
 # What two fits on one split have in common. Runs of format 1 recorded no digest of the split.

@@ -10,7 +10,7 @@ from typing import Any
 
 import joblib
 
-from ...io.atomic import replacing
+from ..._tables.atomic import replacing
 from ..sources import Sources
 from .clock import processor_seconds
 

@@ -5,8 +5,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from ....io.compression import read_bytes
-from ....io.source import naming
+from ...._tables.compression import read_bytes
+from ...._tables.source import naming
 from ..dataset import Dataset
 from ..entry import DataFile
 

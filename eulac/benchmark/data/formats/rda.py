@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from ....io.notes import listed, optional
-from ....io.table import MATRIX, Origin, Table, Vectors
+from ...._tables.notes import listed, optional
+from ...._tables.table import MATRIX, Origin, Table, Vectors
 from ..dataset import Dataset
 from ..entry import DataFile, DatasetEntry
 from ..tables import pooled

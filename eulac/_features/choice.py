@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ..names import by_name
-from ..notes import listed, note
-from ..table import MATRIX, Table
+from .._tables.names import by_name
+from .._tables.notes import listed, note
+from .._tables.table import MATRIX, Table
 from .categories import learn_categories
 from .kinds import Kind, column_kinds, names_rows
 from .numeric import learn_numbers

@@ -7,11 +7,11 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict
 from scipy import sparse
 
-from ..._core.rows import Rows
-from ..names import Names
-from ..notes import listed
-from ..numbers import numbers
-from ..table import MATRIX, Table
+from .._core.rows import Rows
+from .._tables.names import Names
+from .._tables.notes import listed
+from .._tables.numbers import numbers
+from .._tables.table import MATRIX, Table
 from .audit import Audit, Suspicion
 
 WIDE = 50  # tables with more columns, such as genes, need not have the same ones

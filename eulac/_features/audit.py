@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from ..notes import listed, note
+from .._tables.notes import listed, note
 
 NAMED_COLUMNS = 3
 

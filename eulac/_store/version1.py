@@ -6,10 +6,10 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy import sparse
 
-from ..._core.contract import AugmentedClassifier, novelty
-from ..._core.rows import Rows, block_slices
-from ..._kernels.distances import squared_distances
-from ..encoder import Encoder
+from .._core.contract import AugmentedClassifier, novelty
+from .._core.rows import Rows, block_slices
+from .._features import Encoder
+from .._kernels.distances import squared_distances
 from .estimator import Kind, sized
 from .fields import FLAG, INTEGER, NUMBER, TEXT, Array, Converted, ListOf, Maybe, Place, Record
 

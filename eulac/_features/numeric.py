@@ -8,9 +8,9 @@ import numpy as np
 from pydantic import Field, model_validator
 from scipy import sparse
 
-from ..names import by_name
-from ..notes import listed, note
-from ..table import Table
+from .._tables.names import by_name
+from .._tables.notes import listed, note
+from .._tables.table import Table
 from .audit import Audit, Suspicion
 from .part import Part, Reading, named_numbers
 from .suspicions import LEAST_ROWS, check_numbers, dated

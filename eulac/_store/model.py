@@ -6,9 +6,9 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..._core.rows import Rows
-from ...discovery import KNOWN, SCATTERED, NewClassFinder
-from ..encoder import Encoder
+from .._core.rows import Rows
+from .._features import Encoder
+from ..discovery import KNOWN, SCATTERED, NewClassFinder
 
 
 class Answers(NamedTuple):

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from .notes import optional
+from .._tables.notes import optional
 
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 TFIDF = "tfidf"  # in place of a model's name

@@ -11,7 +11,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from ..atomic import replacing
+from .._tables.atomic import replacing
 
 DOCUMENT = "model.json"
 MOST_DOCUMENT_BYTES, MOST_HEADER_BYTES = 32 * 2**20, 1024

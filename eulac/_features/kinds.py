@@ -6,8 +6,8 @@ from enum import Enum, auto
 import numpy as np
 import pyarrow as pa
 
-from ..cells import NUMBER, is_numeric, is_text, joined, matches, present, spellings
-from ..table import Table, is_vector_type
+from .._tables.cells import NUMBER, is_numeric, is_text, joined, matches, present, spellings
+from .._tables.table import Table, is_vector_type
 
 SAMPLED_ROWS, SAMPLED_CELLS = 200, 400_000
 MONTH = r"(?i:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?)"

@@ -1,5 +1,3 @@
-from .encoder import Audit as Audit
-from .encoder import Encoder as Encoder
 from .file import ReadOptions as ReadOptions
 from .labels import read_label_list as read_label_list
 from .labels import read_labels as read_labels

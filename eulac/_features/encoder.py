@@ -8,8 +8,8 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from ..._core.rows import Rows
-from ..table import Table
+from .._core.rows import Rows
+from .._tables.table import Table
 from .audit import Audit
 from .choice import learn
 from .part import Reading

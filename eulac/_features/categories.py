@@ -6,11 +6,11 @@ from typing import Literal
 
 import numpy as np
 
-from ..cells import category, counted, one_spelling, spellings
-from ..names import fold, twins
-from ..notes import listed, note
-from ..spreadsheet import unguard
-from ..table import Table
+from .._tables.cells import category, counted, one_spelling, spellings
+from .._tables.names import fold, twins
+from .._tables.notes import listed, note
+from .._tables.spreadsheet import unguard
+from .._tables.table import Table
 from .audit import Suspicion
 from .part import Part, Reading
 from .suspicions import check_categories

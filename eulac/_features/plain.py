@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..table import Table
+from .._tables.table import Table
 from .categories import Categories, count_levels
 from .part import Part, Reading, named_numbers
 

@@ -4,8 +4,8 @@ from collections import Counter
 
 import numpy as np
 
-from ..names import fold
-from ..notes import listed, note
+from .._tables.names import fold
+from .._tables.notes import listed, note
 from .audit import Audit, Suspicion
 
 LEAST_ROWS = 20

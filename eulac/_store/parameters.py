@@ -6,7 +6,7 @@ from typing import Any
 
 from sklearn.base import BaseEstimator
 
-from ...theta import BBE, KM, TailRatio
+from ..theta import BBE, KM, TailRatio
 from .fields import PLAIN, Arrays, Place
 
 THETA_ESTIMATORS = {"bbe": BBE, "km": KM, "tail ratio": TailRatio}

@@ -3,17 +3,17 @@
 A key that is added after a release must be a ``Maybe``, or the format needs a new version.
 """
 
-from ..._kernels.expansion import Expansion
-from ..._refined import RefinedEULAC
-from ..._refined.boundary import Boundary
-from ..._refined.calibration import Calibration
-from ..._refined.decision import Decision
-from ..._refined.views import View
-from ..._unbiased import EULAC
-from ...discovery import SCATTERED, Contrast, Group, NewClassFinder
-from ...discovery._space import Space
-from ...discovery._vote import Voters
-from ..encoder import Encoder
+from .._features import Encoder
+from .._kernels.expansion import Expansion
+from .._refined import RefinedEULAC
+from .._refined.boundary import Boundary
+from .._refined.calibration import Calibration
+from .._refined.decision import Decision
+from .._refined.views import View
+from .._unbiased import EULAC
+from ..discovery import SCATTERED, Contrast, Group, NewClassFinder
+from ..discovery._space import Space
+from ..discovery._vote import Voters
 from . import version1
 from .estimator import Estimator, Kind
 from .fields import (

@@ -8,12 +8,12 @@ import numpy as np
 from pydantic import Field, model_validator
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from ..._core.rows import Rows
-from .. import embedder
-from ..cells import texts
-from ..limits import MOST_COLUMNS
-from ..notes import note
-from ..table import Table
+from .._core.rows import Rows
+from .._tables.cells import texts
+from .._tables.limits import MOST_COLUMNS
+from .._tables.notes import note
+from .._tables.table import Table
+from . import embedder
 from .audit import Suspicion
 from .part import Part, Reading
 
