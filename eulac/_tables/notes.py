@@ -10,8 +10,12 @@ class InputWarning(UserWarning):
     """A file was read in a way that its owner may not expect."""
 
 
-def note(text: str) -> None:
-    warnings.warn(text, InputWarning, stacklevel=2)
+class DoubtWarning(InputWarning):
+    """So much of the input could not be read that no verdict should rest on it."""
+
+
+def note(text: str, doubt: bool = False) -> None:
+    warnings.warn(text, DoubtWarning if doubt else InputWarning, stacklevel=2)
 
 
 def listed(items: Sequence[object], most: int = 3) -> str:
