@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+import pyarrow as pa
+
 from .._tables.names import by_name
 from .._tables.notes import listed, note
 from .._tables.table import MATRIX, Table
@@ -98,7 +100,8 @@ def learn(encoder: "Encoder", tables: Sequence[Table], reading: Reading) -> Stat
         elif kinds.get(name) is Kind.NUMBER:
             continue
         elif encoder.scale:
-            parts.append(learn_categories(tables, name, name in declared, encoder.keep_case))
+            nominal = name in declared or pa.types.is_dictionary(first.array(name).type)
+            parts.append(learn_categories(tables, name, nominal, encoder.keep_case))
         else:
             parts.append(learn_all_categories(tables, name))
     if first.vectors:

@@ -6,8 +6,9 @@ from enum import Enum, auto
 import numpy as np
 import pyarrow as pa
 
+from .._tables.arrow_types import is_vector_type
 from .._tables.cells import NUMBER, is_numeric, is_text, joined, matches, present, spellings
-from .._tables.table import Table, is_vector_type
+from .._tables.table import Table
 
 SAMPLED_ROWS, SAMPLED_CELLS = 200, 400_000
 MONTH = r"(?i:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?)"

@@ -8,11 +8,12 @@ from pydantic import Field, model_validator
 from scipy import sparse
 
 from .._core.rows import Rows
+from .._tables.arrow_types import is_vector_type
 from .._tables.cells import is_numeric
 from .._tables.limits import MOST_COLUMNS, MOST_SPARSE_INDEX
 from .._tables.notes import note
 from .._tables.numbers import listed_numbers, numbers
-from .._tables.table import MATRIX, Table, is_vector_type
+from .._tables.table import MATRIX, Table
 from .audit import Suspicion
 from .part import Part, Reading, named_numbers
 

@@ -3,7 +3,9 @@ from .labels import read_label_list as read_label_list
 from .labels import read_labels as read_labels
 from .notes import InputWarning as InputWarning
 from .source import Source as Source
+from .source import is_path as is_path
 from .source import read_table as read_table
+from .source import same_data as same_data
 from .table import Table as Table
 from .table import Vectors as Vectors
 from .writer import RowWriter as RowWriter

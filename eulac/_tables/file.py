@@ -7,7 +7,7 @@ import tempfile
 import weakref
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -56,6 +56,18 @@ class File:
         elif not (path.is_file() or path.is_dir()):  # a pipe can be read only once
             with path.open("rb") as pipe:
                 self.path = self._copy(pipe)
+        self._stamps = self._stamped()
+
+    def _stamped(self) -> list[tuple[int, int, int]]:
+        states = map(Path.stat, self.parts if self.path.is_dir() else [self.path])
+        return [(state.st_ino, state.st_size, state.st_mtime_ns) for state in states]
+
+    def check_unchanged(self) -> None:
+        """Rows are read more than once, and answers about one file must not meet another's rows."""
+        with suppress(FileNotFoundError):
+            if self._stamped() == self._stamps:
+                return
+        raise ValueError(f"{self.name} changed while eulac was using it. Run again once it stands.")
 
     def _copy(self, stream: IO[bytes]) -> Path:
         with tempfile.NamedTemporaryFile(delete=False) as copy:

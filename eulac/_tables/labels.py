@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from .cells import counted, is_missing, one_spelling, spellings, texts
 from .file import ReadOptions
 from .names import fold, twins
 from .notes import listed, note
-from .source import read_table
+from .source import is_path, read_table
 from .spreadsheet import unguard
 from .table import Table
 
@@ -58,14 +58,16 @@ def read_labels(
     return np.array(labels, object)[codes]
 
 
-def read_label_list(path: Path, options: ReadOptions) -> tuple[Table, str]:
-    """A file with a label for each row of a matrix, and the column that holds them."""
-    table = read_table(path, [], options := replace(options, matrix=None))
-    named = [name for name in table.columns if name]  # pandas and R add a row number with no name
-    if not table.default_label and len(named) != 1:
-        raise ValueError(f"{path} must have one column, of labels, to be given as --label.")
+def read_label_list(data: Any, options: ReadOptions, name: str = "the labels") -> tuple[Table, str]:
+    """A file or an array with a label for each row, and the column that holds them."""
+    if not is_path(data) and np.shape(data)[1:] == (1,):
+        data = np.ravel(data)
+    table = read_table(data, [], options := replace(options, matrix=None), name)
+    named = list(filter(None, table.columns))  # pandas and R add a row number with no name
+    if not table.default_label and len(named := named or table.columns) != 1:
+        raise ValueError(f"{table.source} must have one column, of labels, to be given as --label.")
     column = table.default_label or named[0]
     headed = table.origin.format == "delimited" and not table.origin.numbered
     if headed and options.header is None and column in texts(table, column):
-        return read_label_list(path, replace(options, header=False))  # a header is no label
+        return read_label_list(data, replace(options, header=False))  # a header is no label
     return table, column

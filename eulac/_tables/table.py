@@ -12,6 +12,7 @@ import pyarrow as pa
 from scipy import sparse
 
 from .._core.rows import Rows
+from .arrow_types import arrow_column, is_vector_type, plain, without_views
 from .limits import block_rows
 from .names import Names, position
 
@@ -37,31 +38,47 @@ class Vectors:
     names: list[str] | None = None  # of the matrix's columns, such as genes
 
 
-def arrow_column(values: Any) -> pa.Array:
-    """Values of one type keep it, and a mixture becomes text."""
-    try:
-        return pa.array(values, from_pandas=True)
-    except (pa.ArrowException, OverflowError, TypeError):
-        return pa.array([None if pd.isna(v) is True else str(v) for v in values], pa.string())
-
-
-def is_vector_type(kind: pa.DataType) -> bool:
-    if not isinstance(kind, pa.ListType | pa.LargeListType | pa.FixedSizeListType):
-        return False
-    return pa.types.is_floating(kind.value_type) or pa.types.is_integer(kind.value_type)
-
-
 def as_matrix(values: Any, source: str) -> Rows:
     """Dense with one row for each item of the first axis, or CSR."""
-    if not sparse.issparse(values):
+    if np.ma.isMaskedArray(values) and values.dtype.kind in "biuf":
+        values = values.astype(float).filled(np.nan)
+    elif not sparse.issparse(values):
         values = np.asarray(values)
     if values.dtype.kind not in "biuf" or values.ndim < 2:
         raise ValueError(
             f"{source} holds {values.dtype} of shape {values.shape}, not a matrix of numbers."
         )
     if sparse.issparse(values):
-        return sparse.csr_matrix(values)
+        if not (values := sparse.csr_matrix(values)).has_canonical_format:
+            values = values.copy()  # SciPy would put the caller's own arrays in order
+            values.sum_duplicates()
+        return values
     return values.reshape(len(values), int(np.prod(values.shape[1:])))
+
+
+def _cells(data: Any) -> pa.Table | None:
+    """The columns of a frame of any library."""
+    if hasattr(data, "collect") and not hasattr(data, "shape"):  # Polars' LazyFrame
+        data = data.collect()
+    if hasattr(data, "to_frame") and len(data.shape) == 1:
+        data = data.to_frame()
+    if isinstance(data, pd.DataFrame):
+        arrays = [arrow_column(column) for _, column in data.items()]
+        cells = pa.table(arrays, names=[str(name) for name in data.columns])
+    elif hasattr(data, "__arrow_c_stream__"):
+        cells = pa.table(data.to_arrow() if hasattr(data, "to_arrow") else data)
+        cells = cells.select(
+            [at for at, n in enumerate(cells.column_names) if not is_row_number(n)]
+        )
+    else:
+        return None
+    schema = pa.schema([field.with_type(without_views(field.type)) for field in cells.schema])
+    return cells if schema == cells.schema else cells.cast(schema)
+
+
+def is_row_number(column: str) -> bool:
+    """What pandas calls an index with no name, in Arrow and Parquet."""
+    return column.startswith("__index_level_")
 
 
 def _stacked(parts: list[Rows]) -> Rows:
@@ -90,16 +107,12 @@ class Table:
 
     @classmethod
     def of(cls, data: Any, origin: Origin | None = None) -> Self:
-        """From a DataFrame, a Series, an array or a sparse matrix."""
+        """From a frame or a series of pandas, Polars or Arrow; an array; or a sparse matrix."""
         if isinstance(data, cls):
             return data
         origin = origin or Origin()
-        if isinstance(data, pd.Series):
-            data = data.to_frame()
-        if isinstance(data, pd.DataFrame):
-            arrays = [arrow_column(column) for _, column in data.items()]
-            cells = pa.table(arrays, names=[str(name) for name in data.columns])
-            return cls(cells, np.arange(1, len(data) + 1), {}, origin)
+        if (cells := _cells(data)) is not None:
+            return cls(cells, np.arange(1, len(cells) + 1), {}, origin)
         values = as_matrix(data, origin.name)
         lines = np.arange(1, values.shape[0] + 1)
         return cls(pa.table({}), lines, {MATRIX: Vectors(values)}, origin)
@@ -178,7 +191,8 @@ class Table:
 
     def array(self, name: str | int) -> pa.ChunkedArray:
         at = self.index(name)
-        return self.cells.column(at) if at < len(self.columns) else self._fields[self.find(name)]
+        own = at < len(self.columns)
+        return plain(self.cells.column(at) if own else self._fields[self.find(name)])
 
     def column(self, name: str | int) -> pd.Series:
         return _exact_series(self.array(name)).set_axis(self.lines).rename(self.find(name))

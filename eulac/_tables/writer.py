@@ -9,11 +9,12 @@ from typing import Any, Self
 
 import pyarrow as pa
 
+from .arrow_types import arrow_column
 from .atomic import replacing
 from .compression import content_ending, packing
 from .formats import FORMATS
 from .notes import note
-from .table import Table, arrow_column
+from .table import Table
 
 
 def check_output(output: Path, inputs: Sequence[Path]) -> None:

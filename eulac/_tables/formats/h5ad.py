@@ -14,20 +14,32 @@ import pandas as pd
 from ..file import File
 from ..limits import block_rows
 from ..notes import listed, optional
-from ..table import MATRIX, Table, Vectors, as_matrix
+from ..table import MATRIX, Origin, Table, Vectors, as_matrix
 from .base import Format, Write
 
 
-def _key(store: Any, file: File) -> str:
-    keys = {key: key for key in ("X", "raw/X") if key in store}
-    keys |= {key: f"{at}/{key}" for at in ("layers", "obsm") for key in store.get(at, ())}
-    wanted = file.options.matrix or "X"
-    if wanted not in (*keys, *keys.values()):
+def matrix_key(held: list[str], wanted: str | None, source: str) -> str:
+    """Of keys such as "X", "raw/X" and "obsm/X_pca", the one that ``wanted`` is or ends."""
+    keys = {key if key == "raw/X" else key.split("/", 1)[-1]: key for key in held}
+    if (wanted := wanted or "X") in held:
+        return wanted
+    if wanted not in keys:
         raise ValueError(
-            f"{file.name} has no matrix {wanted!r}; choose among {listed(list(keys), 12)} with "
+            f"{source} has no matrix {wanted!r}; choose among {listed(list(keys), 12)} with "
             "--matrix."
         )
-    return keys.get(wanted, wanted)
+    return keys[wanted]
+
+
+def cell_blocks(
+    obs: pd.DataFrame, matrix: Any, genes: pd.Index | None, origin: Origin
+) -> Iterator[Table]:
+    name = obs.index.name or "obs_names"
+    table = Table.of(obs if name in obs else obs.reset_index(names=name), origin)
+    names, size = None if genes is None else list(map(str, genes)), block_rows(matrix.shape[1])
+    for rows in (slice(at, min(at + size, len(obs))) for at in range(0, len(obs), size)):
+        vectors = {MATRIX: Vectors(as_matrix(matrix[rows], origin.name), names)}
+        yield replace(table.take(rows), vectors=vectors)
 
 
 def _read(file: File) -> Iterator[Table]:
@@ -35,11 +47,11 @@ def _read(file: File) -> Iterator[Table]:
     with optional("h5py", "cells", f"Reading {file.name}").File(file.plain) as store:
         if not all(hasattr(store.get(part), "keys") for part in ("obs", "var")):
             raise ValueError(f"{file.name} is HDF5, but not as anndata 0.7 or later writes it.")
-        key, obs = _key(store, file), elements.read_elem(store["obs"])
-        genes = None
+        held = [key for key in ("X", "raw/X") if key in store]
+        held += [f"{at}/{key}" for at in ("layers", "obsm") for key in store.get(at, ())]
+        key, genes = matrix_key(held, file.options.matrix, file.name), None
         if not key.startswith("obsm/"):
-            var = elements.read_elem(store["raw/var" if key == "raw/X" else "var"])
-            genes = [str(name) for name in var.index]
+            genes = elements.read_elem(store["raw/var" if key == "raw/X" else "var"]).index
         kind = store[key].attrs.get("encoding-type", "array")
         if kind == "array":
             matrix = store[key]
@@ -47,13 +59,8 @@ def _read(file: File) -> Iterator[Table]:
             matrix = elements.sparse_dataset(store[key])
         else:  # not stored by rows
             matrix = as_matrix(elements.read_elem(store[key]), file.name)
-        name = obs.index.name or "obs_names"
-        obs = obs if name in obs else obs.reset_index(names=name)
         file.origin.path = file.plain
-        table, size = Table.of(obs, file.origin), block_rows(matrix.shape[1])
-        for rows in (slice(at, min(at + size, len(obs))) for at in range(0, len(obs), size)):
-            vectors = {MATRIX: Vectors(as_matrix(matrix[rows], file.name), genes)}
-            yield replace(table.take(rows), vectors=vectors)
+        yield from cell_blocks(elements.read_elem(store["obs"]), matrix, genes, file.origin)
 
 
 @contextmanager

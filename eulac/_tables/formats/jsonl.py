@@ -11,11 +11,12 @@ from typing import IO, Any
 import numpy as np
 import pyarrow as pa
 
+from ..arrow_types import is_vector_type
 from ..cells import TEXT
 from ..compression import content_ending
 from ..file import File, split_lines
 from ..limits import MOST_JSON_CHARACTERS, block_rows, check_width
-from ..table import Table, is_vector_type
+from ..table import Table
 from .base import Format, Write
 
 START = re.compile(r'\s*(?:(?://|#|```).*\n\s*)?(\[\s*)?\{\s*"')  # a comment is refused as JSON

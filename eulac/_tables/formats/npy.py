@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from ..file import File
 from ..limits import check_width
-from ..table import Table
+from ..table import Origin, Table
 from .base import Format
 
 
@@ -33,16 +33,17 @@ def _array(file: File) -> np.ndarray:
         raise
 
 
-def _read(file: File) -> Iterator[Table]:
-    values = _array(file)
+def array_table(values: np.ndarray, origin: Origin) -> Table:
     if values.ndim != 1:
-        table = Table.of(values, file.origin)
-        check_width(int(np.prod(values.shape[1:])), file.name)
-        return table.blocks()
-    file.origin.default_label = None if values.dtype.names else "label"
+        check_width(int(np.prod(values.shape[1:])), origin.name)
+        return Table.of(values, origin)
+    origin.default_label = None if values.dtype.names else "label"
     fields = {name: values[name] for name in values.dtype.names or ()} or {"label": values}
-    cells = pa.table({name: array_column(column) for name, column in fields.items()})
-    return Table(cells, np.arange(1, len(values) + 1), {}, file.origin).blocks()
+    return Table.of(pa.table({name: array_column(field) for name, field in fields.items()}), origin)
+
+
+def _read(file: File) -> Iterator[Table]:
+    return array_table(_array(file), file.origin).blocks()
 
 
 FORMAT = Format("npy", lambda file: file.head.startswith(b"\x93NUMPY"), _read)

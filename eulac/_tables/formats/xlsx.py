@@ -9,6 +9,7 @@ from typing import IO, Any
 
 import pyarrow as pa
 
+from ..arrow_types import arrow_column
 from ..file import File
 from ..grid import Batch, note_empty_rows, tables
 from ..layout import LINES_INSPECTED, find_layout
@@ -21,7 +22,7 @@ from ..limits import (
 )
 from ..names import fold
 from ..notes import listed
-from ..table import Table, arrow_column
+from ..table import Table
 from .base import Format, Write
 
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
