@@ -10,7 +10,8 @@ def perform(job: Job, threads: int = 1) -> None:
     """A ``ValueError`` says what is wrong with the user's input."""
     job.receipt.unlink(missing_ok=True)  # a kill must not leave the old digest on a new result
     if isinstance(job, FitJob):
-        fit(job, threads)  # which watches a worker of its own
+        if not fit(job, threads):  # which watches a worker of its own
+            return
     else:
         with worker(job.root, threads) as process:
             process.call(job.function, job)

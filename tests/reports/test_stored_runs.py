@@ -105,7 +105,7 @@ def test_part_of_a_run_is_published_and_the_rest_is_kept():
         ]
     )
     whole = view_of(new, show="summary", methods=["C", "A", "B", "D"], decimals=0)
-    publish(stored(new, catalogue=[whole], method_sources={"B": "edited"}), merge=True)
+    publish(stored(new, catalogue=[whole], method_sources={"B": "edited"}))
 
     run = Run.read(PUBLISHED)
     means = run.trials.groupby(["dataset", "method"])["macro_f1"].mean()
@@ -119,7 +119,7 @@ def test_part_of_a_run_is_published_and_the_rest_is_kept():
     assert "| A | 15 ± 6 |" in (PUBLISHED / "run.md").read_text()
     assert "come from 2 runs" in (PUBLISHED / "report.html").read_text()
 
-    publish(stored(old.iloc[:2]))
+    publish(stored(old.iloc[:2]), merge=False)
     assert json.loads((PUBLISHED / "provenance.json").read_text())["earlier"] == []
     assert set(Run.read(PUBLISHED).trials["method"]) == {"A"}
 
@@ -163,5 +163,5 @@ def test_unlike_runs_are_not_mixed_and_nothing_is_lost(refitted, columns, record
     _, trials, view = refitted
     shutil.copytree(FORMAT_1, PUBLISHED)
     with pytest.raises(ValueError, match=message):
-        publish(stored(trials.assign(**columns), [view], **record), merge=True)
+        publish(stored(trials.assign(**columns), [view], **record))
     assert (PUBLISHED / "trials.csv").read_bytes() == (FORMAT_1 / "trials.csv").read_bytes()

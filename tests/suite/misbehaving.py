@@ -1,6 +1,8 @@
 """Small methods for the tests: one fails in every way, and one has every output."""
 
 import ctypes
+import os
+import signal
 import sys
 import time
 import warnings
@@ -24,6 +26,9 @@ class Method:
                 sys.exit(3)
             case "crashes":
                 ctypes.string_at(0)
+            case "SIGTERM" | "SIGKILL" if os.path.exists("signal"):
+                os.remove("signal")
+                signal.raise_signal(signal.Signals[self.fault])
             case "hangs":
                 time.sleep(60)
             case "swells":

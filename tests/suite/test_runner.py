@@ -76,6 +76,22 @@ def test_a_fit_that_hangs_times_out():
     assert "0.5 s" in outcome.record["reason"]
 
 
+def test_a_trial_that_a_signal_cut_short_is_fitted_again():
+    def statuses():
+        return [outcome.record["status"] for _, outcome in read_outcomes(job.output)]
+
+    job = job_for({"estimator": FAULTY, "params": {"fault": "SIGTERM"}})
+    Path("signal").touch()
+    with pytest.raises(InterruptedError, match="SIGTERM"):
+        perform(job)
+    assert not Path(job.output).exists()
+
+    job = job_for({"estimator": FAULTY}, vary={"params.fault": ["SIGKILL", None]})
+    Path("signal").touch()
+    perform(job)  # the system may have been short of memory, so the other trials go on
+    assert (statuses(), job.is_current) == (["error", "ok"], False)
+
+
 def test_named_outputs_are_stored():
     job = job_for({"estimator": "tests.suite.misbehaving.Talkative", "given": ["n_new", "theta"]})
     (outcome,) = outcomes(job)

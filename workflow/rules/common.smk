@@ -78,7 +78,7 @@ def inputs_of(make_job, by_digest_alone=False):
 def do(job, threads=1):
     try:
         perform(job, threads)
-    except ValueError as error:
+    except (ValueError, InterruptedError) as error:
         raise WorkflowError(str(error)) from None
 
 

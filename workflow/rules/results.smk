@@ -87,7 +87,8 @@ rule publish:
         rules.report.output,
     localrule: True
     run:
-        publishing("publish", Path(RUN), plan.config.merge)
+        keys = plan.config
+        publishing("publish", Path(RUN), keys.merge, keys.allow_fewer, keys.withdraw)
 
 
 rule redraw:

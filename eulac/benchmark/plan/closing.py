@@ -10,8 +10,8 @@ def closing_message(plan: Planner, targets: Collection[str]) -> str:
     if "redraw" in targets:
         return "Tables, figures and report.html are in results/redrawn/"
     if "publish" in targets:
-        verb = "Merged {}/ into" if plan.config.merge else "Copied {}/ to"
-        return f"{verb.format(plan.folder)} results/paper/"
+        verb = "were merged into" if plan.config.merge else "replaced all of those in"
+        return f"The trials of {plan.folder}/ {verb} results/paper/"
     whole = not targets or bool({"all", "report"} & set(targets))
     named = {name for track in plan.config.tracks if track in targets for name in plan.track(track)}
     named |= set(plan.experiments() if whole else targets)

@@ -48,16 +48,43 @@ def _check_splits(kept: pd.DataFrame, added: pd.DataFrame, family: Collection[st
             raise ValueError(f"its splits of {dataset} in {name} are others ({column} differs)")
 
 
-def merge(old: Run, new: Run, families: Iterable[Collection[str]]) -> Run:
+def _check_counts(old: pd.DataFrame, new: pd.DataFrame) -> None:
+    before, now = (trials.groupby(CELL).size() for trials in (old, new))
+    for (experiment, dataset, method), count in now[now < before.reindex(now.index)].items():
+        raise ValueError(
+            f"This run has {count} trial(s) of {method} on {dataset} in {experiment}, which would "
+            f"replace the {before[experiment, dataset, method]} published ones. Run as many, or "
+            "add allow_fewer=true."
+        )
+
+
+def without(run: Run, names: Collection[str]) -> Run:
+    """The run with no trace of these methods or experiments."""
+    trials, record = run.trials, run.provenance.model_copy(deep=True)
+    shown = {name for view in record.views for name in [view["name"], *view["methods"]]}
+    for name in set(names) - shown:
+        raise ValueError(f"withdraw: no published method or experiment is called {name!r}.")
+    trials = trials[~trials[["experiment", "method"]].isin(list(names)).any(axis="columns")]
+    for part in record, *record.earlier:
+        part.trials = holdings(part.cells & cells_of(trials))
+    for view in record.views:
+        view["methods"] = [method for method in view["methods"] if method not in names]
+    record.views = [view for view in record.views if view["methods"] and view["name"] not in names]
+    return Run(trials, record)
+
+
+def merge(
+    old: Run, new: Run, families: Iterable[Collection[str]], allow_fewer: bool = False
+) -> Run:
     """Replace each (experiment, data set, method) that ``new`` holds. The views are ``new``'s.
 
     A family is a set of experiments whose trials are shown together, and so must share splits.
     """
 
     def fitted(trials: pd.DataFrame) -> set[tuple[str, str, str]]:
-        return cells_of(trials[trials["status"] != "unavailable"])
+        return cells_of(trials[trials["status"] == "ok"])
 
-    # A data set that could not be had this time takes no result away.
+    # A data set or a method that could not be run this time takes no result away.
     replaced = cells_of(new.trials) - (fitted(old.trials) - fitted(new.trials))
     both = pd.concat(
         [old.trials[~_among(old.trials, replaced)], new.trials[_among(new.trials, replaced)]],
@@ -76,6 +103,8 @@ def merge(old: Run, new: Run, families: Iterable[Collection[str]]) -> Run:
             _check_splits(both[~is_new], both[is_new], family)
     except ValueError as error:
         raise ValueError(f"This run cannot be mixed with the published one: {error}.") from None
+    if not allow_fewer:
+        _check_counts(old.trials, both[is_new])
     provenance = new.provenance.model_copy(
         update={"trials": holdings(replaced), "earlier": earlier}
     )

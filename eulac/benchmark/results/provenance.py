@@ -43,10 +43,11 @@ class Provenance(Part):
     views: list[dict[str, Any]]
     catalogue: list[dict[str, Any]] = []  # every experiment's view, as if nothing were narrowed
     earlier: list[Part] = []
+    files: list[str] = []  # those that `publish` or `redraw` wrote beside it, and may replace
 
     @property
     def parts(self) -> list[Part]:
-        own = Part(**self.model_dump(exclude={"format_version", "views", "catalogue", "earlier"}))
+        own = Part(**self.model_dump(exclude={*Provenance.model_fields} - {*Part.model_fields}))
         return [own, *self.earlier]
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from ..splits.trials import Trial, batch_range
 from .outcome import Outcome, save_outcomes
-from .worker import StoppedError, TimedOutError, Worker, worker
+from .worker import KilledError, StoppedError, TimedOutError, Worker, worker
 
 if TYPE_CHECKING:
     from ..plan.jobs import FitJob
@@ -20,31 +20,34 @@ TRIAL = "eulac.benchmark.run.trial"
 
 
 def _supervised(process: Worker, job: FitJob, trial: Trial) -> Outcome:
-    try:
-        process.call(f"{TRIAL}:ready")  # starting a worker is not charged to the timeout
-        return process.call(
-            f"{TRIAL}:fit_stored_trial",
-            job,
-            trial,
-            log=job.log,
-            seconds=job.recipe.timeout,
-            megabytes=job.recipe.memory_mb,
-        )
-    except StoppedError as error:
-        return Outcome.failure(
-            "timeout" if isinstance(error, TimedOutError) else "error", str(error)
-        )
+    process.call(f"{TRIAL}:ready")  # starting a worker is not charged to the timeout
+    return process.call(
+        f"{TRIAL}:fit_stored_trial",
+        job,
+        trial,
+        log=job.log,
+        seconds=job.recipe.timeout,
+        megabytes=job.recipe.memory_mb,
+    )
 
 
-def fit(job: FitJob, threads: int) -> None:
-    outcomes, timeouts, began = {}, 0, time.monotonic()
+def fit(job: FitJob, threads: int) -> bool:
+    """Whether the result is final. It is not if a fit was killed from outside."""
+    outcomes, timeouts, is_final, began = {}, 0, True, time.monotonic()
     Path(job.log).parent.mkdir(parents=True, exist_ok=True)
     with worker(job.root, threads, shared=job.shares_worker) as process:
         for trial in job.protocol.trials(batch_range(job.batch)):
-            if timeouts < TIMEOUTS_IN_A_ROW:
+            try:
+                if timeouts >= TIMEOUTS_IN_A_ROW:
+                    raise TimedOutError("not tried, as the last fits timed out")
                 outcome = _supervised(process, job, trial)
-            else:
-                outcome = Outcome.failure("timeout", "not tried, as the last fits timed out")
+            except TimedOutError as error:
+                outcome = Outcome.failure("timeout", str(error))
+            except KilledError as error:
+                outcome = Outcome.failure("error", f"{error}; the next run fits it again")
+                is_final = False
+            except StoppedError as error:
+                outcome = Outcome.failure("error", str(error))
             timeouts = timeouts + 1 if outcome.record["status"] == "timeout" else 0
             outcome.record["digest"] = job.digest
             outcomes[trial.name] = outcome
@@ -56,3 +59,4 @@ def fit(job: FitJob, threads: int) -> None:
         f"in {time.monotonic() - began:.0f} s",
         file=sys.stderr,
     )
+    return is_final

@@ -24,6 +24,8 @@ THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA")
 # glibc then reuses the memory of freed arrays, which saves a small fit a tenth of its time.
 ALLOCATOR = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 LIGHT_MEGABYTES = 600  # a heavier worker is not kept, as its memory would count against a method
+# These ask a whole run to end, and say nothing about the method.
+ENDING = {"SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGXCPU"}
 
 
 class StoppedError(Exception):
@@ -32,6 +34,10 @@ class StoppedError(Exception):
 
 class TimedOutError(StoppedError):
     pass
+
+
+class KilledError(StoppedError):
+    """From outside: by a person, a scheduler, or a system that is short of memory."""
 
 
 def _serve(connection: Connection, root: str) -> None:
@@ -119,9 +125,11 @@ class Worker:
             code = self._process.exitcode or 0
             self.stop()
             cause = signal.Signals(-code).name if code < 0 else f"exit code {code}"
-            if cause == "SIGINT":
-                raise InterruptedError("interrupted") from None
-            raise StoppedError(f"the process crashed or was killed: {cause}") from None
+            if cause in ENDING:
+                raise InterruptedError(f"interrupted by {cause}") from None
+            if cause == "SIGKILL":
+                raise KilledError("the process was killed: SIGKILL") from None
+            raise StoppedError(f"the process crashed: {cause}") from None
         except BaseException:
             self.stop()
             raise
