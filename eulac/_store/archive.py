@@ -23,6 +23,16 @@ class Damaged(ValueError):
     """The file's content contradicts the format."""
 
 
+class Arrays(list[np.ndarray]):
+    """The arrays to be written. One that several parts share is stored once."""
+
+    def name(self, array: np.ndarray) -> str:
+        number = next((at for at, known in enumerate(self) if known is array), len(self))
+        if number == len(self):
+            self.append(array)
+        return f"array{number}"
+
+
 def write(path: str | Path, document: dict[str, Any], arrays: list[np.ndarray]) -> None:
     text = json.dumps(document, allow_nan=False).encode()
     if len(text) > MOST_DOCUMENT_BYTES:

@@ -6,14 +6,17 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
+from pydantic_core import ValidationError
+
 from . import archive, version1
-from .archive import Archive, Damaged
+from .archive import Archive, Arrays, Damaged
 from .estimator import try_out
-from .fields import Arrays, Maybe, Place
+from .fields import Maybe, Reading, Record, explained
 from .kinds import ESTIMATOR, TABLE
 from .model import Model, Reference
 
 FORMAT, FORMAT_VERSION = "eulac model", 2
+DOCUMENT = Record(dict, estimator=ESTIMATOR, table=Maybe(TABLE))
 
 
 def save(model: Any, path: str | Path) -> None:
@@ -45,6 +48,8 @@ def load(path: str | Path) -> Any:
             raise ValueError(f"{path} is not a model file of eulac, or is cut short.") from None
         try:
             return _read(Archive(opened, os.fstat(file.fileno()).st_size), path)
+        except ValidationError as error:
+            cause = explained(error)
         except Damaged as error:
             cause = str(error)
         except RecursionError:
@@ -55,41 +60,40 @@ def load(path: str | Path) -> Any:
 
 
 def _read(content: Archive, path: str | Path) -> Any:
-    document, place = content.document(), Place(content.array)
+    document, reading = content.document(), Reading(content)
     match document:
         case {"format_version": 1}:
-            estimator = version1.read_estimator(document, place)
-            table = version1.read_table(document, place)
-        case {"format": "eulac model", "format_version": 2}:
-            estimator = ESTIMATOR.read(document["estimator"], place / "estimator")
-            table = Maybe(TABLE).read(document["table"], place / "table")
+            estimator = version1.read_estimator(document, reading)
+            table = version1.read_table(document, reading)
+        case {"format": "eulac model", "format_version": 2, "table": _}:
+            estimator, table = DOCUMENT.read(document, reading).values()
         case {"format_version": int(later)} if later > FORMAT_VERSION:
             raise ValueError(f"{path} has model format {later}; upgrade eulac to read it.")
         case _:
-            place.refuse("does not state the format")
+            raise Damaged("its document does not state the format")
     model = Model(estimator, **table) if table else None
     if model:
-        _check_agreement(model, place)
-    try_out(estimator, place / "estimator")
+        _check_agreement(model)
+    try_out(estimator)
     return model or estimator
 
 
-def _check_agreement(model: Model, place: Place) -> None:
+def _check_agreement(model: Model) -> None:
     names, width = model.classes_.tolist(), model.estimator.n_features_in_
     if not all(isinstance(name, str) for name in names) or len(set(names)) < len(names):
-        (place / "classes").refuse("are not distinct names")
+        raise Damaged("its classes are not distinct names")
     if len(names) != len(model.estimator.classes_):
-        (place / "classes").refuse(
-            f"has {len(names) - 1} names for {len(model.estimator.classes_) - 1} known classes"
+        raise Damaged(
+            f"it has {len(names) - 1} names for {len(model.estimator.classes_) - 1} known classes"
         )
     if model.encoder.n_features_out_ != width:
-        (place / "encoder").refuse(f"makes {model.encoder.n_features_out_} features, not {width}")
+        raise Damaged(f"its encoder makes {model.encoder.n_features_out_} features, not {width}")
     if (fitted := model.reference) and not (
         0 <= fitted.new_rows <= fitted.rows < 2**53
         and 0 < len(fitted.sample) <= min(fitted.rows, Reference.MOST_ROWS)
         and fitted.sample.shape[1] == min(width, Reference.MOST_COLUMNS)
     ):
-        (place / "reference").refuse("does not fit the model")
+        raise Damaged("its reference does not fit the model")
 
 
 def _package_version() -> str | None:

@@ -25,6 +25,7 @@ from .fields import (
     TEXT,
     Array,
     Converted,
+    Field,
     Labels,
     ListOf,
     Maybe,
@@ -57,7 +58,7 @@ VIEW = Record(
 )
 
 
-def expansion(outputs: str | None) -> Record:
+def expansion(outputs: str | None) -> Field:
     return Record(
         Expansion,
         centres=Array("n", None, sparse=True),

@@ -7,7 +7,8 @@ from typing import Any
 from sklearn.base import BaseEstimator
 
 from ..theta import BBE, KM, TailRatio
-from .fields import PLAIN, Arrays, Place
+from .archive import Arrays
+from .fields import PLAIN, Reading
 
 THETA_ESTIMATORS = {"bbe": BBE, "km": KM, "tail ratio": TailRatio}
 
@@ -35,18 +36,20 @@ def _write(value: Any, arrays: Arrays) -> Any:
     return PLAIN.write(value, arrays)
 
 
-def with_parameters(kind: type[BaseEstimator], stored: Any, place: Place) -> Any:
+def with_parameters(kind: type[BaseEstimator], stored: Any, reading: Reading) -> Any:
     """An unfitted estimator of that kind."""
     names = kind().get_params(deep=False)
-    if unknown := [name for name in place.expect(stored, dict, "an object") if name not in names]:
-        place.refuse(f"has the unknown entry {unknown[0][:40]!r}")
-    return kind(**{name: _read(value, place / name) for name, value in stored.items()})
+    if not isinstance(stored, dict):
+        raise ValueError("has no parameters")
+    if unknown := [name for name in stored if name not in names]:
+        raise ValueError(f"has the unknown parameter {unknown[0][:40]!r}")
+    return kind(**{name: _read(value, reading) for name, value in stored.items()})
 
 
-def _read(stored: Any, place: Place) -> Any:
+def _read(stored: Any, reading: Reading) -> Any:
     match stored:
         case {"estimator": str(kind), "parameters": parameters} if kind in THETA_ESTIMATORS:
-            return with_parameters(THETA_ESTIMATORS[kind], parameters, place)
-        case {"pairs": pairs}:
-            return dict(PLAIN.read(pairs, place))
-    return PLAIN.read(stored, place)
+            return with_parameters(THETA_ESTIMATORS[kind], parameters, reading)
+        case {"pairs": list(pairs)} if all(isinstance(p, list) and len(p) == 2 for p in pairs):
+            return dict(PLAIN.read(pairs, reading))
+    return PLAIN.read(stored, reading)

@@ -11,7 +11,19 @@ from .._core.rows import Rows, block_slices
 from .._features import Encoder
 from .._kernels.distances import squared_distances
 from .estimator import Kind, sized
-from .fields import FLAG, INTEGER, NUMBER, TEXT, Array, Converted, ListOf, Maybe, Place, Record
+from .fields import (
+    FLAG,
+    INTEGER,
+    NUMBER,
+    TEXT,
+    Array,
+    Converted,
+    Field,
+    ListOf,
+    Maybe,
+    Reading,
+    Record,
+)
 
 
 @dataclass
@@ -80,7 +92,7 @@ class Version1Classifier(AugmentedClassifier):
         return np.where(remoteness > 1, far, novelty(scores))
 
 
-def _term(outputs: str | None) -> Record:
+def _term(outputs: str | None) -> Field:
     return Record(
         Term,
         centres=Array("n", None, sparse=True),
@@ -105,6 +117,13 @@ KIND = Kind(
     support=Maybe(_term(None)).at("_support"),
     lift=Maybe(Array("C")).at("_lift"),
 )
+SHAPE = Record(dict, classes_=Array(None), n_features_in_=INTEGER)
+TABLE = Record(
+    dict,
+    classes=ListOf(TEXT),
+    augmented_label=TEXT,
+    features=Converted(Encoder.state, Encoder.from_version_1),
+)
 
 
 def _merged(parts: Any) -> dict[str, Any]:
@@ -112,8 +131,8 @@ def _merged(parts: Any) -> dict[str, Any]:
     return {key: value for part in parts for key, value in part["fields"].items()}
 
 
-def read_estimator(document: dict[str, Any], place: Place) -> Version1Classifier:
-    state, place = document["state"], place / "state"
+def read_estimator(document: dict[str, Any], reading: Reading) -> Version1Classifier:
+    state = document["state"]
     stored = {
         "theta": state["theta_"],
         "class_shares": state["class_shares_"],
@@ -124,19 +143,13 @@ def read_estimator(document: dict[str, Any], place: Place) -> Version1Classifier
     else:
         stored["terms"] = [_merged(pair) for pair in state["_functions"]]
         stored |= {"support": _merged(state["_support"]), "lift": state["_lift"]}
-    classes = Array(None).read(state["classes_"], place / "classes_")
-    features = INTEGER.read(state["n_features_in_"], place / "n_features_in_")
+    shape = SHAPE.read(state, reading)
+    reading = sized(reading, len(shape["classes_"]), shape["n_features_in_"])
     estimator: Any = Version1Classifier()
-    vars(estimator).update(
-        KIND.state.read(stored, sized(place, len(classes), features)),
-        classes_=classes,
-        n_features_in_=features,
-    )
+    vars(estimator).update(KIND.state.read(stored, reading), **shape)
     return estimator
 
 
-def read_table(document: dict[str, Any], place: Place) -> dict[str, Any]:
-    names = ListOf(TEXT).read(document["classes"], place / "classes")
-    names.append(TEXT.read(document["augmented_label"], place / "augmented_label"))
-    encoder = Converted(Encoder.state, Encoder.from_version_1).read(document["features"], place)
-    return {"classes_": np.array(names, object), "encoder": encoder}
+def read_table(document: dict[str, Any], reading: Reading) -> dict[str, Any]:
+    names, augmented, encoder = TABLE.read(document, reading).values()
+    return {"classes_": np.array([*names, augmented], object), "encoder": encoder}

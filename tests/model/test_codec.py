@@ -12,7 +12,8 @@ from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
 
 import eulac
-from eulac._store.fields import PLAIN, Arrays, Place
+from eulac._store import plain
+from eulac._store.archive import Arrays
 from tests.problems import blobs
 
 X, Y, TEST, _ = blobs(30, 40)
@@ -116,9 +117,9 @@ def test_plain_values_survive():
 
     for _ in range(300):
         value, arrays = draw(3), Arrays()
-        stored = json.loads(json.dumps(PLAIN.write(value, arrays), allow_nan=False))
-        place = Place({f"array{at}": array for at, array in enumerate(arrays)}.__getitem__)
-        np.testing.assert_equal(PLAIN.read(stored, place), value)
+        stored = json.loads(json.dumps(plain.write(value, arrays), allow_nan=False))
+        named = {f"array{at}": array for at, array in enumerate(arrays)}
+        np.testing.assert_equal(plain.read(stored, named.__getitem__), value)
 
 
 def with_document(change):
