@@ -17,14 +17,17 @@ import eulac
 
 
 def annotate(partition: pd.DataFrame, model) -> pd.DataFrame:
-    return model.annotate(partition)
+    answered = model.annotate(partition)
+    # Dask derives the output's schema from the dtypes, and `object` names no Parquet type.
+    class_columns = answered.drop(columns=partition.columns).select_dtypes(exclude="number")
+    return answered.astype(dict.fromkeys(class_columns, "string"))
 
 
 def predict(model_file: str, source: str, output: str) -> None:
     """Write the rows with ``prediction``, ``novelty``, ``best_known`` and ``group`` added."""
     model, rows = eulac.load(model_file), dd.read_parquet(source)
     # Dask would otherwise guess the columns from made-up rows.
-    columns = model.annotate(rows.head(0))
+    columns = annotate(rows.head(0), model)
     # As a task of its own, the model travels once to each worker, and not with each partition.
     shared = dask.delayed(model, traverse=False)
     rows.map_partitions(annotate, shared, meta=columns).to_parquet(output)

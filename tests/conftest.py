@@ -6,6 +6,12 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 
+def pytest_configure():
+    """The tests themselves run in parallel, so each process that they start gets one thread."""
+    for variable in "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS":
+        os.environ.setdefault(variable, "1")
+
+
 def pytest_collection_modifyitems(items):
     """The workflow's tests take longest: started last, they would leave the other workers idle."""
     items.sort(key=lambda item: item.path.parent.name != "suite")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pytest
 
 from eulac.benchmark.splits import Design, draw_split, scale_to_unit
 from eulac.toolkit._outputs import checked_fit, outputs, scoring_once
@@ -66,3 +67,8 @@ def from_fixture(block):
     y = np.r_[block.get("y_labelled", [0] * len(labelled)), [-1] * len(unlabelled)].astype(int)
     scale = block["divide_by"]
     return np.array(labelled + unlabelled) / scale, y, np.array(block.get("x_test", [])) / scale
+
+
+def torch_if(needed):
+    """The marks of a test case that may need PyTorch."""
+    return [pytest.mark.extra("torch")] if needed else []

@@ -12,7 +12,7 @@ import yaml
 
 from eulac.cli import main
 from tests.cli.test_commands import files  # noqa: F401 (a fixture)
-from tests.problems import ROOT
+from tests.problems import ROOT, torch_if
 from tests.suite.driving import plan
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -26,13 +26,12 @@ def pages_with(language, text=""):
     chosen = [
         page for page in PAGES if text in "".join(blocks(page, language)) and blocks(page, language)
     ]
-    return pytest.mark.parametrize("page", chosen, ids=lambda page: page.name)
+    cases = [pytest.param(page, marks=torch_if(page.name == "deep.md")) for page in chosen]
+    return pytest.mark.parametrize("page", cases, ids=lambda page: page.name)
 
 
 @pages_with("python")
 def test_python_examples(page):
-    if page.name == "deep.md":
-        pytest.importorskip("torch")
     code = "\n".join(blocks(page, "python"))
     if 'eulac.load("model.eulac")' in code:
         test_command_examples(page)

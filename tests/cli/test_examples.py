@@ -50,8 +50,10 @@ def test_network_traffic(follow):
     assert len(Path("connections.csv").read_text().splitlines()) == 22_544 + 1
 
 
+@pytest.mark.extra("anndata")
 def test_cells(follow):
-    anndata = pytest.importorskip("anndata")
+    import anndata
+
     (found,) = follow("Cells", "pancreas")
     assert found["drift"]["detected"]
     cells = anndata.read_h5ad("annotated.h5ad").obs

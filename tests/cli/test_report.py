@@ -5,6 +5,7 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
+from playwright.sync_api import sync_playwright
 
 from eulac.cli import main
 from tests.cli.weeks import BATCH, LABELLED, QUIET, write
@@ -14,10 +15,9 @@ MARKUP = "</script><img src=x onerror=document.title=1><!--{{7*7}}"
 
 @pytest.fixture(scope="module")
 def browser():
-    api = pytest.importorskip("playwright.sync_api")
     if not (program := next(filter(None, map(shutil.which, ["chromium", "google-chrome"])), None)):
         pytest.skip("Chromium is not installed")
-    with api.sync_playwright() as playwright:
+    with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
 
 

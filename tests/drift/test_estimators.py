@@ -208,7 +208,9 @@ def test_methods_that_assume_no_drift_warn_whatever_their_theta(method):
         method.fit(X, y)
 
 
+@pytest.mark.extra("torch")
 def test_the_deep_estimator_warns():
-    deep = pytest.importorskip("eulac.deep", exc_type=ImportError)
+    from eulac import deep
+
     with pytest.warns(AssumptionWarning, match="assumes that nothing has drifted"):
         deep.DeepEULAC(theta=0.75, epochs=1).fit(*moved()[:2])

@@ -7,7 +7,8 @@ from scipy import sparse
 
 from .weekly import BATCH, FORTY, LABELLED, fit, is_right, predict, refusal, run, save
 
-anndata = pytest.importorskip("anndata")
+pytestmark = pytest.mark.extra("anndata")
+anndata = pytest.importorskip("anndata")  # noqa: TID251 (the file is marked)
 
 
 def write(frame, name, genes, storage=np.asarray):

@@ -68,7 +68,7 @@ def test_one_column_of_sentences_is_never_split():
 @pytest.fixture
 def tiny():
     """A folder with a model that sums a random vector for each word."""
-    library = pytest.importorskip("sentence_transformers")
+    from sentence_transformers import SentenceTransformer
     from sentence_transformers.sentence_transformer.modules import StaticEmbedding
     from tokenizers import Tokenizer, models, pre_tokenizers
 
@@ -77,10 +77,11 @@ def tiny():
     tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
     weights = np.random.default_rng(0).normal(size=(len(words), 16)).astype(np.float32)
     modules = [StaticEmbedding(tokenizer, embedding_weights=weights)]
-    library.SentenceTransformer(modules=modules).save("tiny", create_model_card=False)
+    SentenceTransformer(modules=modules).save("tiny", create_model_card=False)
     return Path("tiny").resolve()
 
 
+@pytest.mark.extra("sentence_transformers")
 def test_an_embedder_from_a_folder(tiny):
     assert fit("--text", "message", "--embedder", "tiny").new_rows == FORTY
     assert json.dumps(str(tiny)) in recorded()
@@ -91,6 +92,7 @@ def test_an_embedder_from_a_folder(tiny):
     assert rows[2] @ rows[0] < 0.9
 
 
+@pytest.mark.extra("sentence_transformers")
 def test_code_that_comes_with_an_embedder_is_never_run(tiny):
     (tiny / "extra.py").write_text("open('ran', 'w').close()\nclass Module: pass\n")
     modules = json.loads((tiny / "modules.json").read_text())

@@ -6,7 +6,8 @@ import pytest
 from eulac._core.risk import unbiased_risk
 from tests.problems import blobs
 
-torch = pytest.importorskip("torch")
+pytestmark = pytest.mark.extra("torch")
+torch = pytest.importorskip("torch")  # noqa: TID251 (the file is marked)
 torch.set_num_threads(1)
 
 from baselines import SoftmaxThreshold  # noqa: E402

@@ -17,22 +17,21 @@ import eulac
 from eulac import EULAC, AssumptionWarning
 from eulac.metrics import macro_f1
 from eulac.theta import BBE, KM, TailRatio
-from tests.problems import ROOT, blobs, real
+from tests.problems import ROOT, blobs, real, torch_if
 
 X, Y, TEST, TRUTH = blobs()
 NAMES = np.array(["a", "b", "c", -1], object)
 SELECTORS = ("AdaDetect", "ConformalIForest")  # they flag the rows of the fit, and name no class
 CLASSIFIERS = [
-    *(name for name in baselines.__all__ if name[0].isupper() and name not in SELECTORS),
-    *("EULAC", "RefinedEULAC", "DeepEULAC"),
+    pytest.param(name, marks=torch_if(name in ("DeepEULAC", "SoftmaxThreshold")))
+    for name in [*baselines.__all__, "EULAC", "RefinedEULAC", "DeepEULAC"]
+    if name[0].isupper() and name not in SELECTORS
 ]
 
 
 def classifier(name):
-    if name in ("DeepEULAC", "SoftmaxThreshold"):
-        pytest.importorskip("torch")
     if name == "DeepEULAC":
-        return pytest.importorskip("eulac.deep").DeepEULAC
+        return eulac.deep.DeepEULAC
     return getattr(eulac if name in ("EULAC", "RefinedEULAC") else baselines, name)
 
 

@@ -7,6 +7,7 @@ import re
 import pytest
 
 from eulac.cli import main
+from tests.problems import torch_if
 from tests.promises.test_numbers import stored
 
 READING = "--output -o --augmented-label --decimal"
@@ -19,16 +20,14 @@ FLAGS = {
 }
 
 
-def needs_torch(name):
-    if re.search("deep|softmax", name.lower()):
-        pytest.importorskip("torch")
-
-
 @pytest.mark.parametrize(
-    ("name", "promised"), stored("names.json").items(), ids=stored("names.json")
+    ("name", "promised"),
+    [
+        pytest.param(name, promised, id=name, marks=torch_if(re.search("deep|Softmax", name)))
+        for name, promised in stored("names.json").items()
+    ],
 )
 def test_arguments_keep_their_positions_and_defaults(name, promised):
-    needs_torch(name)
     found = pkgutil.resolve_name(name)
     if promised is None:
         assert issubclass(found, UserWarning if "Warning" in name else ValueError)

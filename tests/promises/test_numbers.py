@@ -11,7 +11,15 @@ from sklearn.metrics import roc_auc_score
 
 from eulac.metrics import macro_f1
 from eulac.toolkit import build
-from tests.problems import ROOT, Design, bundled, draw_split, fit_and_predict, scale_to_unit
+from tests.problems import (
+    ROOT,
+    Design,
+    bundled,
+    draw_split,
+    fit_and_predict,
+    scale_to_unit,
+    torch_if,
+)
 
 STORED = Path(__file__).parent / "stored"
 FILES = {
@@ -39,11 +47,15 @@ def test_row_numbers(case):
         assert [len(rows), *rows[:3], digest] == case[part]
 
 
-@pytest.mark.parametrize("case", stored("trials.json"), ids=lambda case: case["method"])
+@pytest.mark.parametrize(
+    "case",
+    [
+        pytest.param(case, id=case["method"], marks=torch_if(case["method"] == "NRPR"))
+        for case in stored("trials.json")
+    ],
+)
 @pytest.mark.filterwarnings("ignore::eulac.AssumptionWarning")
 def test_the_first_published_trial(case):
-    if case["method"] == "NRPR":
-        pytest.importorskip("torch")
     X, classes = map(np.concatenate, zip(*map(bundled, FILES[case["dataset"]]), strict=True))
     split = draw_split(classes, Design(**case["design"]), 0, case["dataset"], 0, 0)
     rows, labelled = np.r_[split.labelled, split.unlabelled], len(split.labelled)

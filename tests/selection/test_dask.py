@@ -5,7 +5,6 @@ import sys
 
 import numpy as np
 import pandas as pd
-import pytest
 
 import eulac
 from eulac.cli import main
@@ -13,7 +12,6 @@ from tests.problems import ROOT, blobs
 
 
 def test_the_example_on_a_local_cluster(tmp_path):
-    pytest.importorskip("distributed")
     X, y, test, truth = blobs()
     rng = np.random.default_rng(1)
     known, rows = (

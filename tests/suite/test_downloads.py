@@ -11,6 +11,7 @@ from email.utils import formatdate
 from types import SimpleNamespace
 
 import pytest
+import trustme
 
 from eulac.benchmark.data import download as downloading
 from eulac.benchmark.data.fetch import ChecksumError, UnavailableError, fetch
@@ -217,7 +218,7 @@ def test_names_a_dead_host_and_a_dead_proxy(get, closed_port, monkeypatch, waits
 
 
 def test_names_an_untrusted_certificate_and_its_remedy_works(get, server, tmp_path, monkeypatch):
-    authority = pytest.importorskip("trustme").CA()
+    authority = trustme.CA()
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     authority.issue_cert("127.0.0.1").configure_cert(context)
     server.get_request = lambda: (context.wrap_socket(server.socket.accept()[0], True), ("", 0))
