@@ -1,15 +1,7 @@
-"""Your methods: name one ``baselines.file.Class``. ``baselines.X`` is ``eulac.baselines.X``."""
+"""The methods that the suite compares with ours, one file a method. README.md lists them."""
 
-from typing import Any
+import lazy_loader
 
-import eulac.baselines
-
-__all__ = dir(eulac.baselines)
-
-
-def __getattr__(name: str) -> Any:
-    return getattr(eulac.baselines, name)
-
-
-def __dir__() -> list[str]:
-    return __all__
+# Each name in __init__.pyi loads on first use, so a missing library breaks no other method. It
+# loads under the name that the wheel gives this folder, so `baselines.X is eulac.baselines.X`.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub("eulac.baselines", __file__)

@@ -1,6 +1,13 @@
-"""The methods that the suite compares with ours, one file a method."""
+"""The methods that the suite compares with ours, from the clone's folder ``baselines``.
+
+The wheel has that folder in this one's place.
+"""
+
+from pathlib import Path
 
 import lazy_loader
 
-# Each name in __init__.pyi loads on first use, so a missing library breaks no other method.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+_FOLDER = Path(__file__).parents[2] / "baselines"
+
+__path__ = [str(_FOLDER)]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, str(_FOLDER / "__init__.py"))

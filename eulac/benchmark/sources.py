@@ -26,6 +26,7 @@ LIBRARIES = {
     "libsvm": "libsvm-official",
     **{name: name for name in ("numpy", "scipy", "pandas", "torch", "lightgbm", "xgboost")},
 }
+WHEELS_BASELINES = "eulac/baselines/__init__.pyi"
 
 
 @cache
@@ -99,8 +100,11 @@ class Sources:
         return [Path(place).parent for place in found if place]
 
     def _find_source(self, module: str) -> tuple[Path, bytes] | None:
-        for place in self._places(module.partition(".")[0]):
-            base = place.joinpath(*module.split("."))
+        parts = module.split(".")
+        for place in self._places(parts[0]):
+            base = place.joinpath(*parts)
+            if parts[:2] == ["eulac", "baselines"] and not (place / WHEELS_BASELINES).is_file():
+                base = place.joinpath(*parts[1:])  # a clone has them beside the package
             compiled = sorted(base.parent.glob(f"{base.name}.*so")) if base.name != "*" else []
             for file in [base / "__init__.py", Path(f"{base}.py"), *compiled]:
                 if file.is_file():

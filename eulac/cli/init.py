@@ -8,7 +8,6 @@ from ..benchmark.paths import INSTALLED
 COPIED = (
     "Snakefile",
     "config.yaml",
-    "baselines/__init__.py",
     "profiles/default/config.yaml",
     "workflow/presets/quick.yaml",
     "workflow/profiles/slurm/config.yaml",
@@ -32,6 +31,11 @@ For a first table:
 
 `docs/suite.md` in eulac's repository describes every key.
 """,
+    "baselines/__init__.py": '''\
+"""Your methods: name one ``baselines.file.Class``. ``baselines.X`` is ``eulac.baselines.X``."""
+
+from eulac.baselines import __all__, __dir__, __getattr__  # noqa: F401
+''',
     ".gitignore": "__pycache__/\n.snakemake/\n/data/downloads/\n/results/*\n!/results/paper/\n",
 }
 

@@ -22,8 +22,7 @@ from baselines import (
     TwoStage,
 )
 from eulac import EULAC, AssumptionWarning, RefinedEULAC
-from eulac.baselines._svm import Solver, gaussian
-from eulac.toolkit import DeclinedError, squared_distances
+from eulac.toolkit import DeclinedError
 from tests.problems import blobs, real
 
 PAPER = [OVRSVM(), WSVM(), OSNN(), EVM(), LACUSVM(), PACIForest(alpha=0.2, trees=200)]
@@ -134,16 +133,6 @@ def test_osnn_by_hand():
     rows = [[0], [4], [5], [20]]
     assert model.novelty_score(rows) + 0.5 == pytest.approx([0, 3 / 6, 4 / 5, 1])
     assert model.predict(rows).tolist() == [0, 0, -1, -1]
-
-
-def test_the_svm_on_a_subset_equals_scikit_learn():
-    from sklearn.svm import SVC
-
-    X, y, *_ = blobs(60, 0, spread=0.3)
-    kernel, rows = gaussian(squared_distances(X), 3), np.arange(20, 60)
-    coef, offset = Solver(kernel, 1e-6).one_versus_rest(y, rows, [5])[0]
-    expected = SVC(C=5, gamma=3, tol=1e-6).fit(X[rows], y[rows] == 1).decision_function(X)
-    assert (kernel @ coef + offset)[:, 1] == pytest.approx(expected, abs=1e-4)
 
 
 def test_lac_forest_finds_the_best_split():

@@ -28,8 +28,6 @@ FILES = {
 }
 # Refined EULAC is still being improved, and a network's sums depend on the processor.
 TOLERANCES = {"Refined EULAC": 0.04, "Refined EULAC (prior shift)": 0.04, "NRPR": 0.03}
-# So does the order in which NumPy sorts LACForest's equal gaps, which moves this trial by 0.005.
-TOLERANCES["LACForest"] = 0.01
 
 
 def stored(name):

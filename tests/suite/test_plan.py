@@ -107,12 +107,13 @@ def test_a_local_file_counts_by_its_content():
     [
         ("baselines/osnn.py", {"OSNN"}),
         ("baselines/_weibull.py", {"W-SVM", "EVM"}),
+        ("baselines/_libsvm.py", {"OVR-SVM", "W-SVM", "LACU-SVM", "PAC-iForest"}),
         ("baselines/__init__.pyi", set()),
-        ("metrics/_classification.py", set()),
-        ("benchmark/reports/settings.py", set()),
-        ("benchmark/data/prepare.py", "all"),
-        ("benchmark/splits/simulated.py", "all"),
-        ("benchmark/run/outputs.py", "all"),
+        ("eulac/metrics/_classification.py", set()),
+        ("eulac/benchmark/reports/settings.py", set()),
+        ("eulac/benchmark/data/prepare.py", "all"),
+        ("eulac/benchmark/splits/simulated.py", "all"),
+        ("eulac/benchmark/run/outputs.py", "all"),
     ],
 )
 def test_an_edit_to_eulac_changes_only_the_methods_that_run_it(
@@ -122,10 +123,11 @@ def test_an_edit_to_eulac_changes_only_the_methods_that_run_it(
         edited = plan()
         return {m: edited.fit("table1", "usps", m, "0-9").digest for m in edited.methods("table1")}
 
-    shutil.copytree(ROOT / "eulac", "eulac", ignore=shutil.ignore_patterns("__pycache__"))
+    for folder in "eulac", "baselines":
+        shutil.copytree(ROOT / folder, folder, ignore=shutil.ignore_patterns("__pycache__"))
     monkeypatch.setattr(sources, "__file__", str(tmp_path / "eulac/benchmark/sources.py"))
     before = digests()
-    with open(tmp_path / "eulac" / file, "a") as source:
+    with open(file, "a") as source:
         source.write("# edited\n")
     changed = {name for name, digest in digests().items() if digest != before[name]}
     assert changed == (set(before) if refitted == "all" else refitted)

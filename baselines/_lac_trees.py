@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._core.jit import njit
+from eulac.toolkit import njit
 
 BINS = 256
 LEAST_REFINED_ROWS = 10

@@ -5,11 +5,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from eulac.toolkit import AugmentedClassifier, solve_dual, squared_distances
+from eulac.toolkit import AugmentedClassifier, Interval, solve_dual, squared_distances
 
-from .._core.constraints import Interval
 from ._constraints import AUTO, COUNT, NON_NEGATIVE, POSITIVE
-from ._svm import Machines, gaussian, tune
+from ._gaussian import gaussian
+from ._svm import Machines, tune
 
 
 class LACUSVM(AugmentedClassifier):

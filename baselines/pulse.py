@@ -5,10 +5,8 @@ from typing import Any, ClassVar
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from eulac.toolkit import AugmentedClassifier
+from eulac.toolkit import AugmentedClassifier, Rows, best_bin_ratio
 
-from .._core.rows import Rows
-from ..theta._ratio import best_bin_ratio
 from ._constraints import COUNT
 from ._ridge import Ridge, RidgeClassifier
 

@@ -5,7 +5,7 @@ Liu, Ting, Zhou. Isolation Forest. ICDM 2008. scikit-learn's has none of these t
 
 import numpy as np
 
-from .._core.jit import njit
+from eulac.toolkit import njit
 
 FEATURE, CHILD = 0, 1  # a node's integer fields; the right child follows the left
 CUT, LEAST, GREATEST, LENGTH = 0, 1, 2, 3  # its real fields

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from sklearn.ensemble import IsolationForest
 
-from eulac.selection._procedure import ConformalSelector, Mixed
+from eulac.toolkit import ConformalSelector, Mixed
 
 
 class ConformalIForest(ConformalSelector):

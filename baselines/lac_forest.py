@@ -134,7 +134,7 @@ def _bin_edges(column: np.ndarray) -> np.ndarray:
         return edges
     # Half of the edges go to the widest gaps, which quantiles alone would pass over.
     even = np.linspace(0, len(edges) - 1, BINS // 2).astype(int)
-    return edges[np.union1d(even, np.argsort(np.diff(values))[1 - BINS // 2 :])]
+    return edges[np.union1d(even, np.argsort(np.diff(values), kind="stable")[1 - BINS // 2 :])]
 
 
 def _mean_shares(forest: Forest, columns: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from .._core.jit import njit
+from eulac.toolkit import njit
 
 LEAST_LOG, MOST_LOG = -7.0, 14.0
 CELL = (MOST_LOG - LEAST_LOG) / 2**35  # a root is rounded to its cell, whatever path led to it

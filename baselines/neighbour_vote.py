@@ -4,9 +4,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from eulac.toolkit import AugmentedClassifier
+from eulac.toolkit import AugmentedClassifier, Rows
 
-from .._core.rows import Rows
 from ._constraints import AUTO, COUNT, UNIT
 from ._neighbours import nearest, vote
 from ._simulation import simulate

@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from eulac.toolkit import AugmentedClassifier
+from eulac.toolkit import AugmentedClassifier, Rows
 
-from .._core.rows import Rows
 from ._ridge import RidgeClassifier
 
 

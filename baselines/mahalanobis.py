@@ -6,9 +6,8 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy import linalg
 
-from eulac.toolkit import squared_distances
+from eulac.toolkit import assign_folds, squared_distances, twin_groups
 
-from .._core.rows import assign_folds, twin_groups
 from ._constraints import AUTO, POSITIVE, SHARE
 from ._cut import CutClassifier
 

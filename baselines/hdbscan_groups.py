@@ -8,10 +8,11 @@ from sklearn.cluster import HDBSCAN
 from sklearn.decomposition import PCA
 from sklearn.metrics import pairwise_distances_argmin
 
-from .._core.contract import AugmentedClassifier
-from .._core.rows import Rows
-from ..discovery._numbering import KNOWN, SCATTERED, largest_first
-from ..discovery._opinion import fitted_classifier
+from eulac import RefinedEULAC
+from eulac.discovery import KNOWN, SCATTERED
+from eulac.toolkit import AugmentedClassifier, Rows
+
+from ._groups import largest_first
 
 MOST_DIMENSIONS, MOST_ROWS, LEAST_SIZE, CORE_NEIGHBOURS = 50, 10_000, 10, 5
 
@@ -31,7 +32,7 @@ class HDBSCANGroups(AugmentedClassifier):
         self.random_state = random_state
 
     def _fit(self, X: Rows, codes: np.ndarray, rng: np.random.Generator) -> None:
-        self.estimator_ = fitted_classifier(self, X, codes, rng)
+        self.estimator_ = RefinedEULAC(random_state=int(rng.integers(2**31))).fit(X, codes)
         seed, hidden = int(rng.integers(2**31)), np.flatnonzero(codes < 0)
         new = hidden[self.estimator_.novelty_score(X[hidden]) > 0]
         rows, self.n_new_ = _dense(X[rng.permutation(new)[:MOST_ROWS]]), 0

@@ -1,16 +1,15 @@
 """The nearest labelled rows, and their weighted vote."""
 
 import numpy as np
+from sklearn.utils import gen_batches
 
-from eulac.toolkit import squared_distances
-
-from .._core.rows import Rows, block_slices
+from eulac.toolkit import Rows, squared_distances
 
 
 def nearest(X: Rows, rows: Rows, count: int) -> tuple[np.ndarray, np.ndarray]:
     """For each row of X, the distances to its nearest ``rows`` in order, and their positions."""
     count, distances, positions = min(count, rows.shape[0]), [], []
-    for block in block_slices(X.shape[0], 1 + 2**22 // rows.shape[0]):
+    for block in gen_batches(X.shape[0], 1 + 2**22 // rows.shape[0]):
         squared = squared_distances(X[block], rows)
         near = np.argpartition(squared, count - 1, axis=1)[:, :count]
         found = np.take_along_axis(squared, near, axis=1)

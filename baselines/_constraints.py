@@ -2,7 +2,7 @@
 
 from numbers import Integral, Real
 
-from .._core.constraints import Interval, StrOptions
+from eulac.toolkit import Interval, StrOptions
 
 AUTO = StrOptions({"auto"})
 POSITIVE = Interval(Real, 0, None, closed="neither")

@@ -8,8 +8,10 @@ from sklearn.base import clone
 from eulac.toolkit import AugmentedClassifier, squared_distances
 
 from ._constraints import AUTO, OPEN_UNIT, POSITIVE, SVM, UNIT
+from ._gaussian import gaussian
+from ._libsvm import Solver
 from ._simulation import simulate
-from ._svm import Machines, Solver, evaluated, gaussian, tune
+from ._svm import Machines, evaluated, tune
 from ._weibull import WeibullTail
 
 LEAST_CLASS_ROWS = 3
@@ -83,9 +85,9 @@ class WSVM(AugmentedClassifier):
         distances, others = squared_distances(X), codes.max()
         kernel = gaussian(distances, self.gamma_)
         machines = Solver(kernel, self.solver_tol).one_versus_rest(
-            codes, np.arange(len(X)), [self.C_]
+            codes, np.arange(len(X)), self.C_
         )
-        self.machines_ = Machines(X, self.gamma_, *machines[0])
+        self.machines_ = Machines(X, self.gamma_, *machines)
         gate_gamma = self.gamma_ if self.gamma_one_class == "auto" else float(self.gamma_one_class)
         solver = Solver(kernel if gate_gamma == self.gamma_ else gaussian(distances, gate_gamma))
         members = [codes == code for code in range(others + 1)]

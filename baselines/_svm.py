@@ -1,7 +1,6 @@
 """Gaussian support vector machines on precomputed kernels, and their tuning."""
 
 import warnings
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,50 +9,12 @@ import numpy as np
 from eulac import AssumptionWarning
 from eulac.toolkit import median_squared_distance, shared, squared_distances
 
-from ._svm_dual import solve
+from ._gaussian import gaussian
+from ._libsvm import Solver
 
 COSTS = (1.0, 10.0, 100.0)
 WIDTHS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)  # γ times the median squared distance
 FOLDS = 3
-
-
-def gaussian(distances: np.ndarray, gamma: float) -> np.ndarray:
-    exponents = -gamma * distances
-    np.maximum(exponents, -60, out=exponents)  # subnormal numbers are slow
-    return np.exp(exponents, out=exponents)
-
-
-class Solver:
-    """Any number of machines on the rows of one kernel matrix."""
-
-    def __init__(self, kernel: np.ndarray, tol: float = 1e-3):
-        self._kernel, self.tol = kernel.astype(np.float32), float(tol)
-
-    def _among(self, rows: np.ndarray) -> np.ndarray:
-        return self._kernel.take(rows, axis=0).take(rows, axis=1)
-
-    def one_versus_rest(
-        self, codes: np.ndarray, rows: np.ndarray, costs: Sequence[float]
-    ) -> list[tuple[np.ndarray, np.ndarray]]:
-        """For each C, coefficients (all rows × classes) and offsets of machines on ``rows``."""
-        kernel, classes = self._among(rows), codes.max() + 1
-        found = [(np.zeros((len(codes), classes)), np.zeros(classes)) for _ in costs]
-        for code in range(classes):
-            y = np.where(codes[rows] == code, 1.0, -1.0)
-            order, reached, solved_at = np.argsort(-y, kind="stable").astype(np.uint32), np.inf, 0.0
-            for C, (coefs, offsets) in zip(costs, found, strict=True):
-                if reached >= min(C, solved_at):  # a bound that was never met changes nothing
-                    coef, solved_at, box = np.zeros(len(y)), C, np.sort([0 * y, C * y], axis=0)
-                    offset, reached = solve(kernel, order, y, *box, coef, self.tol)
-                coefs[rows, code], offsets[code] = coef, offset
-        return found
-
-    def one_class(self, rows: np.ndarray, nu: float) -> tuple[np.ndarray, float]:
-        order, zeros = np.arange(len(rows), dtype=np.uint32), np.zeros(len(rows))
-        own, coef = np.clip(nu * len(rows) - order, 0, 1), np.zeros(len(self._kernel))
-        offset, _ = solve(self._among(rows), order, zeros, zeros, zeros + 1, own, self.tol)
-        coef[rows] = own
-        return coef, offset
 
 
 @dataclass
@@ -72,7 +33,7 @@ class Machines:
         if codes.max() == 0:  # with one class there is nothing to separate
             return cls(X[:1], gamma, np.zeros((1, 1)), np.ones(1))
         solver = Solver(gaussian(squared_distances(X), gamma), tol)
-        return cls(X, gamma, *solver.one_versus_rest(codes, np.arange(len(X)), [C])[0])
+        return cls(X, gamma, *solver.one_versus_rest(codes, np.arange(len(X)), C))
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
         return gaussian(squared_distances(X, self.rows), self.gamma) @ self.coef + self.offset
@@ -108,9 +69,10 @@ def cross_validate(
         kernel = gaussian(distances, gamma)
         solver, right = Solver(kernel), np.zeros(len(costs), int)
         for fold in np.unique(folds[folds >= 0]):
-            machines = solver.one_versus_rest(codes, np.flatnonzero(folds != fold), costs)
+            rows = np.flatnonzero(folds != fold)
             held, truth = kernel[folds == fold], codes[folds == fold]
-            for at, (coef, offset) in enumerate(machines):
+            for at, C in enumerate(costs):
+                coef, offset = solver.one_versus_rest(codes, rows, C)
                 scores = held @ coef + offset
                 accepted = scores.max(axis=1) >= (0 if rejecting else -np.inf)
                 right[at] += (accepted & (scores.argmax(axis=1) == truth)).sum()

@@ -5,7 +5,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from .._core.rows import Rows
+from eulac.toolkit import Rows
+
 from ._constraints import AUTO, COUNT, SHARE
 from ._cut import CutClassifier
 from ._neighbours import nearest, vote

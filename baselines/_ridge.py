@@ -4,17 +4,27 @@ from functools import cache
 
 import numpy as np
 from scipy import linalg, optimize, special
+from sklearn.utils import gen_batches
 
-from eulac.toolkit import median_squared_distance, squared_distances
+from eulac.toolkit import (
+    Rows,
+    choose_gamma,
+    median_squared_distance,
+    minimise_on_grid,
+    squared_distances,
+    subsample,
+    twin_groups,
+)
 
-from .._core.labels import one_hot
-from .._core.rows import Rows, block_slices, subsample, twin_groups, twin_sums
-from .._kernels.distances import Basis, gaussian
-from .._kernels.search import choose_gamma, minimise_on_grid
+from ._gaussian import gaussian
 
 MOST_ROWS, MOST_TUNING_ROWS = 4000, 1500
 Setting = tuple[float, float]  # γ, and the ridge on a row of weight 1
 Problem = tuple[np.ndarray, ...]  # squared distances, targets, weights and groups of twins
+
+
+def _group_sums(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
+    return np.column_stack([np.bincount(groups, column)[groups] for column in values.T])
 
 
 def _solve(problem: Problem, setting: Setting) -> tuple[np.ndarray, np.ndarray]:
@@ -23,14 +33,14 @@ def _solve(problem: Problem, setting: Setting) -> tuple[np.ndarray, np.ndarray]:
     ridges = (setting[1] / weights)[:, None]
     # Single precision is twice as fast, and safe while the ridge dwarfs its rounding.
     single = ridges.min() > 2e-6 * len(distances)
-    matrix = gaussian(distances.astype(np.float32 if single else float), setting[0], in_place=True)
+    matrix = gaussian(distances.astype(np.float32 if single else float), setting[0])
     matrix.flat[:: len(matrix) + 1] += ridges[:, 0]
     factor = linalg.cholesky(matrix.T, lower=True, overwrite_a=True, check_finite=False)
     root = linalg.get_lapack_funcs("trtri", (factor,))(factor, lower=True, overwrite_c=True)[0]
     coef = (root.T @ (root @ targets.astype(root.dtype))).astype(float)
     response = (1 - ridges * np.einsum("ij,ij->j", root, root)[:, None]) / weights[:, None]
-    own = response * twin_sums(groups, weights[:, None] * targets)
-    kept = np.maximum(1 - response * twin_sums(groups, weights[:, None]), 1e-6)
+    own = response * _group_sums(groups, weights[:, None] * targets)
+    kept = np.maximum(1 - response * _group_sums(groups, weights[:, None]), 1e-6)
     return coef, (targets - ridges * coef - own) / kept
 
 
@@ -60,13 +70,14 @@ class Ridge:
 
         self.setting = setting or _tuned(drawn(MOST_TUNING_ROWS)[1], median_squared_distance(X))
         rows, problem = drawn(MOST_ROWS)
-        self._basis, self.held_out = Basis(X[rows].astype(float), self.setting[0]), targets.copy()
+        self._rows, self.held_out = X[rows].astype(float), targets.copy()
         self._coef, self.held_out[rows] = _solve(problem, self.setting)
         if len(others := np.setdiff1d(np.arange(len(strata)), rows)):
             self.held_out[others] = self(X[others])
 
     def __call__(self, X: Rows) -> np.ndarray:
-        return np.vstack([self._basis(X[rows]) @ self._coef for rows in block_slices(X.shape[0])])
+        blocks = (squared_distances(X[rows], self._rows) for rows in gen_batches(X.shape[0], 2048))
+        return np.vstack([gaussian(block, self.setting[0]) @ self._coef for block in blocks])
 
 
 def _tuned(problem: Problem, median: float) -> Setting:
@@ -88,7 +99,7 @@ class RidgeClassifier:
     """Ridge on one-hot targets, with a softmax whose temperature fits the held-out scores."""
 
     def __init__(self, X: Rows, codes: np.ndarray, rng: np.random.Generator):
-        targets = one_hot(codes, codes.max() + 1)
+        targets = np.eye(codes.max() + 1)[codes]
         self.ridge = Ridge(X, codes, targets, np.ones(len(codes)), rng)
 
         def loss(sharpness: float) -> float:

@@ -5,10 +5,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from eulac.toolkit import AugmentedClassifier, known_shares
-
-from .._core.risk import unbiased_error
-from .._core.rows import Rows
+from eulac.toolkit import AugmentedClassifier, Rows, known_shares, unbiased_error
 
 Judgement = tuple[np.ndarray, np.ndarray]  # each row's best known class, and its strangeness
 

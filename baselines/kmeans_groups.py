@@ -8,9 +8,10 @@ from scipy import optimize
 from sklearn.cluster import KMeans
 from sklearn.metrics import euclidean_distances
 
-from .._core.constraints import Interval, StrOptions
-from .._core.contract import AugmentedClassifier
-from ..discovery._numbering import KNOWN, largest_first
+from eulac.discovery import KNOWN
+from eulac.toolkit import AugmentedClassifier, Interval, StrOptions
+
+from ._groups import largest_first
 
 RESTARTS, SEARCH_ROWS = 3, 4000
 MULTIPLES = (1, 1.25, 1.5, 2, 2.5, 3, 4, 5, 6)
