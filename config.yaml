@@ -252,6 +252,21 @@ experiments:
     samples: 1
     vary: {new_share: [0, 0.01, 0.05, 0.2]}
 
+  table_verdicts:
+    track: tables
+    show: verdicts
+    datasets: [
+      abalone, annealing, artificial-characters, car-evaluation, cardiotocography, cnae-9,
+      contraceptive, first-order-theorem, flare, kr-vs-k, mfeat-fourier, molecular-splice, nursery,
+      page-blocks, robot-nav, vehicle, thyroid, waveform, wine-quality, yeast
+    ]
+    distinct: [annealing, car-evaluation, cardiotocography, cnae-9, mfeat-fourier, molecular-splice, robot-nav, thyroid]
+    methods: [PULSE, LACForest]
+    sizes: {labelled: 1500, unlabelled: 1500}  # at most
+    configurations: 3
+    samples: 1
+    vary: {batch: [none, mix, surge, few, copies, new, rare]}
+
   table_discovery: &textoir  # TEXTOIR's protocol
     <<: &discovery
       track: discovery
@@ -618,3 +633,125 @@ datasets:
   banking (mpnet): {<<: [&mpnet {embedder: sentence-transformers/all-mpnet-base-v2}, *banking]}
   clinc (mpnet): {<<: [*mpnet, *clinc]}
   stackoverflow (mpnet): {<<: [*mpnet, *stackoverflow]}
+
+  # Ordinary tables of the UCI repository, as prepared by UCI++ (doi 10.5281/zenodo.13748).
+  abalone:
+    tables: []
+    files:
+      - name: tables/abalone-3class.arff
+        sha256: 8912b2f37044d3d73433e9a501c2ac2caecd65f2cbd8988abc89cb56dbb01d70
+        urls: [https://raw.githubusercontent.com/lpfgarcia/ucipp/7a6f2986d7f759c92f6643cbee7c0ffa97768fe7/uci/abalone-3class.arff]
+  annealing:
+    tables: []
+    files:
+      - name: tables/annealing.arff
+        sha256: efb3cf149278ad4591226559598db5ec275774dc29b150232a758a80fb218fd6
+        urls: [https://raw.githubusercontent.com/lpfgarcia/ucipp/7a6f2986d7f759c92f6643cbee7c0ffa97768fe7/uci/annealing.arff]
+  artificial-characters:
+    tables: []
+    files:
+      - name: tables/artificial-characters.arff
+        sha256: fb92a37547581d7a137f1492308dad7bdd745e603e67efcab55c189accdf9e55
+        urls: [https://raw.githubusercontent.com/lpfgarcia/ucipp/7a6f2986d7f759c92f6643cbee7c0ffa97768fe7/uci/artificial-characters.arff]
+  car-evaluation:
+    tables: []
+    files:
+      - name: tables/car-evaluation.arff
+        sha256: 8075a186c545644483d92a6bdc3bf78b2d8bdb0057cb7a6b71c950c7cb919702
+        urls: [https://raw.githubusercontent.com/lpfgarcia/ucipp/7a6f2986d7f759c92f6643cbee7c0ffa97768fe7/uci/car-evaluation.arff]
+  cardiotocography:
+    tables: []
+    files:
+      - name: tables/cardiotocography-10class.arff
+        sha256: cf18b2a2447adcc3e47be945097e2e6db00dd9596597de1cb739e2162d7499b6
+        urls: [https://raw.githubusercontent.com/lpfgarcia/ucipp/7a6f2986d7f759c92f6643cbee7c0ffa97768fe7/uci/cardiotocography-10class.arff]
+  cnae-9:
+    tables: []
+    files:
+      - name: tables/cnae-9.arff
+        sha256: 5bff41d9dc6ab5a11059d4c9fbb09564739d2f98f836b6b90005ab8c7e45b420
+        urls: [https://raw.githubusercontent.com/lpfgarcia/ucipp/7a6f2986d7f759c92f6643cbee7c0ffa97768fe7/uci/cnae-9.arff]
+  contraceptive:
+    tables: []
+    files:
+      - name: tables/contraceptive-method-choice.arff
+        sha256: f499571c3ba3fc0eb949b05bdfa228e87a67d2b895997f3712267461e6a6d693
+        urls: [https://raw.githubusercontent.com/lpfgarcia/ucipp/7a6f2986d7f759c92f6643cbee7c0ffa97768fe7/uci/contraceptive-method-choice.arff]
+  first-order-theorem:
+    tables: []
+    files:
+      - name: tables/first-order-theorem.arff
+        sha256: 8ada14230e4df0a3eb12aafd9af2bff99ee83bbb539c97d4fef169d981ca8c51
+        urls: [https://raw.githubusercontent.com/lpfgarcia/ucipp/7a6f2986d7f759c92f6643cbee7c0ffa97768fe7/uci/first-order-theorem.arff]
+  flare:
+    tables: []
+    files:
+      - name: tables/flare.arff
+        sha256: 8ebb3769e60a9d5e2f74cb3e9445d5217918adb998d01b9509c3e5216aafe0ff
+        urls: [https://raw.githubusercontent.com/lpfgarcia/ucipp/7a6f2986d7f759c92f6643cbee7c0ffa97768fe7/uci/flare.arff]
+  kr-vs-k:
+    tables: []
+    files:
+      - name: tables/kr-vs-k.arff
+        sha256: 2cb7f0d0af5493225b4b4769b7ea83065fa6f750c75d2f3af3f63c3cfb637ad2
+        urls: [https://raw.githubusercontent.com/lpfgarcia/ucipp/7a6f2986d7f759c92f6643cbee7c0ffa97768fe7/uci/kr-vs-k.arff]
+  mfeat-fourier:
+    tables: []
+    files:
+      - name: tables/mfeat-fourier.arff
+        sha256: 1c98eb52401093d1e3cba3d82d2a6040a1eff473e6d62c572c266db434b34b2a
+        urls: [https://raw.githubusercontent.com/lpfgarcia/ucipp/7a6f2986d7f759c92f6643cbee7c0ffa97768fe7/uci/mfeat-fourier.arff]
+  molecular-splice:
+    tables: []
+    files:
+      - name: tables/molecular-splice-junction.arff
+        sha256: 6b03cf5251c37adb4529a8bba7077370a02bfd4f2a16d195c70b78f269189d31
+        urls: [https://raw.githubusercontent.com/lpfgarcia/ucipp/7a6f2986d7f759c92f6643cbee7c0ffa97768fe7/uci/molecular-splice-junction.arff]
+  nursery:
+    tables: []
+    files:
+      - name: tables/nursery-4class.arff
+        sha256: 205603cc7a1d4b54ae052df1d7cd0601cd7374e49470dac3cf1e8a387237f909
+        urls: [https://raw.githubusercontent.com/lpfgarcia/ucipp/7a6f2986d7f759c92f6643cbee7c0ffa97768fe7/uci/nursery-4class.arff]
+  page-blocks:
+    tables: []
+    files:
+      - name: tables/page-blocks.arff
+        sha256: 8df9399cca75222ac4f85e61d9b167757b42f9af2e609ede98fdc62b2bb31808
+        urls: [https://raw.githubusercontent.com/lpfgarcia/ucipp/7a6f2986d7f759c92f6643cbee7c0ffa97768fe7/uci/page-blocks.arff]
+  robot-nav:
+    tables: []
+    files:
+      - name: tables/robot-nav-sensor-readings-24.arff
+        sha256: a7facd7720353055e1ef0af024448e002c551d0fd5defe0fc651661b7c187b3b
+        urls: [https://raw.githubusercontent.com/lpfgarcia/ucipp/7a6f2986d7f759c92f6643cbee7c0ffa97768fe7/uci/robot-nav-sensor-readings-24.arff]
+  vehicle:
+    tables: []
+    files:
+      - name: tables/statlog-vehicle-silhouettes.arff
+        sha256: 483749c2785b47990db0c3f077620a28353878ecf6ea63c1e25a4e697e95dc82
+        urls: [https://raw.githubusercontent.com/lpfgarcia/ucipp/7a6f2986d7f759c92f6643cbee7c0ffa97768fe7/uci/statlog-vehicle-silhouettes.arff]
+  thyroid:
+    tables: []
+    files:
+      - name: tables/thyroid-ann.arff
+        sha256: 6475146776e024fb4237fb5e13b95a80b80faf8243e189e7db3dc2799b5fbb69
+        urls: [https://raw.githubusercontent.com/lpfgarcia/ucipp/7a6f2986d7f759c92f6643cbee7c0ffa97768fe7/uci/thyroid-ann.arff]
+  waveform:
+    tables: []
+    files:
+      - name: tables/waveform-v2.arff
+        sha256: e3bd83e47f9ba6b3b56bedc907109884ec28c1a969074e655be407ba7363d810
+        urls: [https://raw.githubusercontent.com/lpfgarcia/ucipp/7a6f2986d7f759c92f6643cbee7c0ffa97768fe7/uci/waveform-v2.arff]
+  wine-quality:
+    tables: []
+    files:
+      - name: tables/wine-quality-white-5class.arff
+        sha256: 332f926fe9a8a54d8e86012befa6afdcdae824808f0ca5590dc0002c07208466
+        urls: [https://raw.githubusercontent.com/lpfgarcia/ucipp/7a6f2986d7f759c92f6643cbee7c0ffa97768fe7/uci/wine-quality-white-5class.arff]
+  yeast:
+    tables: []
+    files:
+      - name: tables/yeast.arff
+        sha256: fd7ae3c9cddba7615d1c9342a9ba4f5ae3df1bc07c4f40f72773ec84accf71c1
+        urls: [https://raw.githubusercontent.com/lpfgarcia/ucipp/7a6f2986d7f759c92f6643cbee7c0ffa97768fe7/uci/yeast.arff]

@@ -11,6 +11,8 @@ from .._core.contract import AugmentedClassifier
 from .._core.unwrap import attribute, layers, novelty_score, unwrap
 from .._kernels.classifier import KernelClassifier
 
+VERDICTS = ("new_classes", "nothing_new", "inconclusive")
+
 
 def checked_predictions(predictions: Any, rows: int, classes: int) -> np.ndarray:
     predictions = np.asarray(predictions)
@@ -73,13 +75,16 @@ class _LastAnswer:
 
 def outputs(
     model: Any, y: np.ndarray, test: Any, keep_scores: bool = False
-) -> tuple[dict[str, float], dict[str, np.ndarray]]:
-    """The fit's figures and arrays. A θ estimator has no ``predict`` and gives figures alone."""
+) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    """The fit's figures and arrays. One that gives θ or a verdict needs no ``predict``."""
     classes, rows, arrays = y.max() + 1, test.shape[0], {}
     theta = attribute(model, "theta_")
     if np.ndim(theta):  # GaussianNB, for one, means something else by the name
         theta = None
-    if hasattr(model, "predict") or (theta is None and attribute(model, "selected_") is None):
+    if (verdict := attribute(model, "verdict_")) is not None and str(verdict) not in VERDICTS:
+        raise ValueError(f"unknown verdict {verdict!r}: expected one of {', '.join(VERDICTS)}")
+    answers = theta, verdict, attribute(model, "selected_")
+    if hasattr(model, "predict") or all(answer is None for answer in answers):
         arrays["predictions"] = checked_predictions(model.predict(test), rows, classes)
     if attribute(model, "novelty_score"):
         arrays["novelty"] = checked_novelty(novelty_score(model, test), rows)
@@ -92,4 +97,5 @@ def outputs(
         "theta_high": high,
         "training_risk": attribute(model, "training_risk_"),
     }
-    return {key: float(value) for key, value in figures.items() if value is not None}, arrays
+    found = {key: float(value) for key, value in figures.items() if value is not None}
+    return found | ({} if verdict is None else {"verdict": str(verdict)}), arrays

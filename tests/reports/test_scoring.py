@@ -45,8 +45,9 @@ def test_every_metric_against_a_calculation_by_hand():
     expected |= {"bound_coverage": 1, "power": 1 / 2, "fdr": 1 / 2, "matched_accuracy": 3 / 4}
     expected |= {"nmi": 1.5 / 2.125 * 7 / 6, "ari": 22 / 43, "group_error": 1}
     expected |= {"fit_seconds": 2, "drift_detected": 1}
+    expected |= {"width": 0.15, "detection": 1, "inconclusive": 0, "nothing_new": 0}
     row = scored(FIT, measures())
-    assert {name: row[name] for name in METRICS} == pytest.approx(expected)
+    assert {name: row[name] for name in METRICS if name != "false_alarm"} == pytest.approx(expected)
 
 
 def test_a_metric_without_its_evidence_has_no_value():

@@ -1,10 +1,11 @@
 """The settings that an experiment can vary, and the values that each takes."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, TypeAdapter, ValidationError
 
 from ..record import Count, Share, listed
+from ..splits.batches import KINDS
 from ..splits.trials import PARAMETER
 
 Theta = Annotated[float, Field(gt=0, le=1)]
@@ -20,9 +21,14 @@ SETTINGS: dict[str, Any] = {
     "unlabelled": Count,
     "rows": Count,
     "epochs": Count,
+    "batch": Literal[KINDS],
 }
-SIMULATED = {"theta_true", "new_share", "shift"}  # a fixed split's shares are what they are
+# A fixed split's shares are what they are.
+SIMULATED = {"theta_true", "new_share", "shift", "batch"}
 RIVALLING = [{"theta_true", "new_share"}, {"known", "known_share"}]
+RIVALLING += [
+    {"batch", key} for key in ("theta_true", "new_share", "shift", "known", "known_share")
+]
 
 
 def checked_vary(vary: dict[str, Any]) -> dict[str, list[Any]]:

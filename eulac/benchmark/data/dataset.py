@@ -1,6 +1,8 @@
 """A data set's arrays, and their file."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from io import BytesIO
 from pathlib import Path
 from typing import Any, Self
 
@@ -18,6 +20,15 @@ class Dataset:
     parts: np.ndarray | None = None  # each row's, for a fixed split
     posterior: np.ndarray | None = None  # of generated data
     scale: bool = True  # whether scaling each feature to [0, 1] makes sense
+    columns: np.ndarray | None = None  # a table's, as `columns.packed` gives them
+
+    @cached_property
+    def table(self) -> Any:
+        """The columns as they were read, in a DataFrame."""
+        import pandas as pd
+
+        assert self.columns is not None
+        return pd.read_feather(BytesIO(self.columns.tobytes()))
 
     @classmethod
     def labelled(cls, X: Any, labels: np.ndarray, parts: np.ndarray, scale: bool = True) -> Self:
@@ -36,6 +47,8 @@ class Dataset:
             arrays["part_names"], arrays["parts"] = np.unique(self.parts, return_inverse=True)
         if self.posterior is not None:
             arrays["posterior"] = self.posterior
+        if self.columns is not None:
+            arrays["columns"] = self.columns
         save_arrays(path, arrays)
 
     @classmethod
@@ -47,5 +60,5 @@ class Dataset:
             content = arrays["data"], arrays["indices"], arrays["indptr"]
             X = sparse.csr_matrix(content, tuple(arrays["shape"]))
         parts = arrays["part_names"][arrays["parts"]] if "parts" in arrays else None
-        scale = bool(arrays["scale"])
-        return cls(X, arrays["y"], arrays["classes"], parts, arrays.get("posterior"), scale)
+        further = arrays.get("posterior"), bool(arrays["scale"]), arrays.get("columns")
+        return cls(X, arrays["y"], arrays["classes"], parts, *further)

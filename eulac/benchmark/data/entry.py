@@ -10,7 +10,7 @@ from ..keys import digest
 from ..paths import DOWNLOADS
 
 FormatName = Literal[
-    "delimited", "parquet", "libsvm", "npy", "npz", "jsonl", "xlsx", "h5ad",
+    "delimited", "parquet", "libsvm", "npy", "npz", "jsonl", "xlsx", "h5ad", "arff",
     "idx", "cifar", "svhn", "rda", "gaussians",
 ]  # fmt: skip
 

@@ -12,6 +12,7 @@ from ..._features.embedder import TFIDF
 from ..._features.kinds import Kind, column_kinds
 from ..._tables import ReadOptions, Table, read_labels, read_table
 from ..._tables.cells import is_missing, is_number, texts
+from .columns import packed
 from .dataset import Dataset
 from .embedding import embedded
 from .entry import DataFile, DatasetEntry
@@ -118,4 +119,5 @@ def pooled(tables: list[Table], parts: list[str], entry: DatasetEntry) -> Datase
 
 def read_tables(entry: DatasetEntry) -> Dataset:
     tables = [_read(file, entry) for file in entry.files]
-    return pooled(*_with_label_files(tables, [file.part_name for file in entry.files]), entry)
+    tables, parts = _with_label_files(tables, [file.part_name for file in entry.files])
+    return replace(pooled(tables, parts, entry), columns=packed(tables, entry))

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..results.trials import SPLIT, setting_text, settings
 from .registry import Metric
-from .statistics import margin, paired_test
+from .statistics import margin, paired_test, sign_test
 
 COLUMNS = {
     **{"method": object, "mean": float, "std": float, "n": int, "p_value": float},
@@ -109,7 +109,8 @@ class _Grids:
             }
             if can_rank[at] and tested and at != standard:
                 gaps = merit[standard] - merit[at]
-                cell["p_value"], cell["outcome"] = paired_test(gaps)
+                test = sign_test if self._metric.rate else paired_test
+                cell["p_value"], cell["outcome"] = test(gaps)
                 means = [_mean(gaps[configuration == each]) for each in np.unique(configuration)]
                 cell["p_configurations"] = paired_test(np.array(means))[0]
             yield cell

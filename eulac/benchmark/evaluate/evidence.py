@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from .verdicts import implied
+
 
 @dataclass(frozen=True)
 class Truth:
@@ -53,6 +55,7 @@ class Evidence:
     theta_high: float | None
     share_bound: float | None
     n_new: int | None
+    verdict: str | None  # the method's own, or else that of `verdicts.implied`
 
     @classmethod
     def of(cls, fit: Fit, truth: Truth) -> "Evidence":
@@ -77,5 +80,6 @@ class Evidence:
             probabilities=None if probabilities is None else probabilities.astype(float),
             clusters=clusters,
             selected=None if selected is None else selected.astype(bool),
+            verdict=fit.row.get("verdict") or implied(fit.row, fit.arrays),
             **{name: fit.row.get(name) for name in figures},  # type: ignore[arg-type]
         )

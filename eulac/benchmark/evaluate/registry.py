@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ... import metrics
+from .verdicts import INCONCLUSIVE, NEW_CLASSES, NOTHING_NEW
 
 if TYPE_CHECKING:
     from numpy import ndarray
@@ -27,6 +28,7 @@ class Metric:
     better: int = LARGER
     per_cent: bool = True
     limits: tuple[float, float] = (0, 1)
+    rate: bool = False  # a fit's value is 0 or 1
 
     @property
     def scale(self) -> int:
@@ -39,7 +41,9 @@ class Metric:
 
 METRICS = {
     "fit_seconds": Metric("fit_seconds", "Seconds", None, SMALLER, False, (0, math.inf)),
-    "drift_detected": Metric("drift_detected", "Trials with drift reported", None, NEITHER),
+    "drift_detected": Metric(
+        "drift_detected", "Trials with drift reported", None, NEITHER, rate=True
+    ),
 }
 
 
@@ -114,12 +118,37 @@ def share_error(theta_true: float, theta_used: float) -> float:
     return abs(theta_used - theta_true)
 
 
-@metric("Coverage of the interval", better=NEITHER)
+@metric("Coverage of the interval", better=NEITHER, rate=True)
 def coverage(theta_true: float, theta_low: float, theta_high: float) -> float:
-    return (theta_low <= theta_true) & (theta_true <= theta_high)
+    return theta_low - 1e-12 <= theta_true <= theta_high + 1e-12
 
 
-@metric("Coverage of the lower bound", better=NEITHER)
+@metric("Width of the interval", better=NEITHER)  # a narrow one is worth only its coverage
+def width(theta_low: float, theta_high: float) -> float:
+    return theta_high - theta_low
+
+
+@metric("False alarms", better=SMALLER, rate=True)
+def false_alarm(theta_true: float, verdict: str) -> float | None:
+    return verdict == NEW_CLASSES if theta_true == 1 else None
+
+
+@metric("Detection", rate=True)
+def detection(theta_true: float, verdict: str) -> float | None:
+    return verdict == NEW_CLASSES if theta_true < 1 else None
+
+
+@metric("Inconclusive verdicts", better=NEITHER, rate=True)
+def inconclusive(verdict: str) -> float:
+    return verdict == INCONCLUSIVE
+
+
+@metric("Verdicts of nothing new", better=NEITHER, rate=True)
+def nothing_new(verdict: str) -> float:
+    return verdict == NOTHING_NEW
+
+
+@metric("Coverage of the lower bound", better=NEITHER, rate=True)
 def bound_coverage(theta_true: float, share_bound: float) -> float:
     return share_bound <= 1 - theta_true + 1e-12
 

@@ -19,6 +19,22 @@ def paired_test(differences: np.ndarray) -> tuple[float, str]:
     return p_value, "tie" if p_value >= LEVEL else "win" if differences.mean() > 0 else "loss"
 
 
+def sign_test(differences: np.ndarray) -> tuple[float, str]:
+    """The same for pairs of yes or no, where it is McNemar's exact test."""
+    if np.isnan(differences).all():
+        return np.nan, ""
+    ahead, behind = np.sum(differences > 0), np.sum(differences < 0)
+    p_value = min(1.0, 2 * float(stats.binom.cdf(min(ahead, behind), ahead + behind, 0.5)))
+    return p_value, "tie" if p_value >= LEVEL else "win" if ahead > behind else "loss"
+
+
+def binomial_interval(hits: pd.Series, n: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+    """Clopper and Pearson's exact 95% interval for a rate."""
+    low = stats.beta.ppf(LEVEL / 2, hits, n - hits + 1)
+    high = stats.beta.ppf(1 - LEVEL / 2, hits + 1, n - hits)
+    return np.where(hits == 0, 0, low), np.where(hits == n, 1, high)
+
+
 def holm(p_values: pd.Series) -> pd.Series:
     ordered = p_values.dropna().sort_values()
     adjusted = (ordered * np.arange(len(ordered), 0, -1)).cummax().clip(upper=1)

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
 
 from ..results.trials import read_trials
@@ -11,7 +12,7 @@ from .shown import failure_notes, trials_of
 from .tables import TABLES
 
 Shown = Iterable[tuple[View, Sequence[str | Path]]]  # each with its files of scores
-PLAIN = {"•": "+", "◦": "o", "±": "+-", "†": "^", "‡": "^^", "¶": "#", "§": "!", "θ": "theta"}
+PLAIN = dict(zip("•◦±†‡¶§θ–", ["+", "o", "+-", "^", "^^", "#", "!", "theta", "-"], strict=True))
 
 
 def printable(text: str) -> str:
@@ -24,10 +25,11 @@ def printable(text: str) -> str:
 def closing_text(folder: str | Path, shown: Shown, whole: bool) -> str:
     lines: list[str] = []
     for view, files in shown:
-        trials, first = trials_of(read_trials(files), view), next(items(view))
-        if view.show in ("table", "summary"):
-            table = TABLES[first.function](trials, first.view).table(first.view)
-            lines += ["", f"{view.name}: {table.text()}"]
+        trials = trials_of(read_trials(files), view)
+        if view.show in ("table", "summary", "verdicts"):
+            for item in islice(items(view), len(view.kind.tables)):
+                table = TABLES[item.function](trials, item.view).table(item.view)
+                lines += ["", f"{item.name}: {table.text()}"]
         else:
             lines += [f"{view.name}: {note}" for note in failure_notes(trials)]
     where = f"Results are in {folder}/" + ("; start with report.html" if whole else "")

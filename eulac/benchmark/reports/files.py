@@ -25,8 +25,9 @@ def items(view: View) -> Iterator[Item]:
     kind = view.kind
     views = [view.headed_by(name) for name in view.metric_names] if kind.repeats else [view]
     for headed in views:
-        if kind.table:
-            yield Item(headed.name, kind.table, headed, True)
+        for table in kind.tables:
+            own = headed if table == kind.tables[0] else headed.further(table)
+            yield Item(own.name, table, own, True)
         for figure in kind.figures:
             if figure == "ranks" and not headed.measure.better:
                 continue

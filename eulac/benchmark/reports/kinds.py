@@ -8,7 +8,9 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Kind:
-    table: str | None = None  # a function of `tables`
+    tables: tuple[
+        str, ...
+    ] = ()  # keys of `tables.TABLES`; all but the first end their files' names
     figures: tuple[str, ...] = ()  # keys of `figures.FIGURES`
     varies: tuple[str, ...] | range = range(99)  # the settings that it needs, or how many
     repeats: bool = False  # each metric of `also` gets files of its own, not a column
@@ -16,14 +18,15 @@ class Kind:
 
 
 KINDS = {
-    "table": Kind("comparison", ("ranks", "time", "scores"), repeats=True),
-    "bars": Kind("by_dataset", ("scores",)),
-    "summary": Kind("pooled"),
-    "curves": Kind(None, ("curves",), range(1, 3), repeats=True),
+    "table": Kind(("comparison",), ("ranks", "time", "scores"), repeats=True),
+    "bars": Kind(("by_dataset",), ("scores",)),
+    "summary": Kind(("pooled",)),
+    "verdicts": Kind(("alarms", "intervals"), ("alarms",)),
+    "curves": Kind((), ("curves",), range(1, 3), repeats=True),
     "theta_sensitivity": Kind(
-        None, ("theta_sensitivity",), ("theta_given", "theta_true"), repeats=True
+        (), ("theta_sensitivity",), ("theta_given", "theta_true"), repeats=True
     ),
-    "theta_estimation": Kind("theta_errors", ("theta_estimation",), ("theta_true",)),
-    "epochs": Kind(None, ("epochs",), ("epochs",)),
-    "convergence": Kind(None, ("convergence",), ("rows",), keeps_scores=True),
+    "theta_estimation": Kind(("theta_errors",), ("theta_estimation",), ("theta_true",)),
+    "epochs": Kind((), ("epochs",), ("epochs",)),
+    "convergence": Kind((), ("convergence",), ("rows",), keeps_scores=True),
 }

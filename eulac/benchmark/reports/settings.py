@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 
 from ..evaluate.own import OwnMetric
 from ..evaluate.registry import METRICS, Metric
+from ..record import Names
 from ..results.columns import FIRST, OPTIONAL
 from .kinds import KINDS, Kind
 
@@ -41,6 +42,7 @@ class ReportSettings(BaseModel):
     transpose: bool = Field(False, description="Exchange the table's rows and columns.")
     deviations: bool = Field(True, description="Show standard deviations.")
     wide: bool = Field(False, description="Span both columns of a two-column paper.")
+    distinct: Names = Field([], description="For verdicts, data sets with well separated classes.")
     published: dict[str, Published] = Field({}, description="Figures from the literature.")
 
     @field_validator("show")
@@ -146,7 +148,9 @@ class View(ReportSettings):
             if (entry.metric or self.metric) == metric
         }
         changes: dict[str, Any] = {"metric": metric, "also": [], "published": published}
-        if metric != self.metric:
-            changes |= {"name": f"{self.name}_{metric}", "caption": None}
-            changes["label"] = self.label and f"{self.label}_{metric}"
-        return self.model_copy(update=changes)
+        return (self if metric == self.metric else self.further(metric)).model_copy(update=changes)
+
+    def further(self, suffix: str) -> "View":
+        """For one more table of the same trials."""
+        names = {"name": f"{self.name}_{suffix}", "label": self.label and f"{self.label}_{suffix}"}
+        return self.model_copy(update=names | {"caption": None})

@@ -7,6 +7,7 @@ import pandas as pd
 from ..evaluate.cells import compare
 from ..evaluate.registry import Metric
 from ..results.trials import completed, setting_text, settings
+from ..splits.batches import KINDS
 from .settings import View
 
 # A setting's label on an axis, and the form of one value in the name of a row.
@@ -22,6 +23,7 @@ SETTINGS = {
     "known_share": ("Share of classes known", "{}% known"),
     "new_share": ("Share of new rows", "{}% new"),
     "drift": ("Strength of the drift", "drift {}"),
+    "batch": ("Kind of batch", "{}"),
 }
 GIVEN = {
     "theta": ("†", "Given the true share of augmented rows, which favours it."),
@@ -76,6 +78,8 @@ def trials_of(trials: pd.DataFrame, view: View) -> pd.DataFrame:
             trials = trials.assign(**{name: pd.to_numeric(trials[name])})
         is_number = pd.api.types.is_numeric_dtype(trials[name])
         order[name] = trials[name] if is_number else trials[name].map(setting_text)
+    if "set_batch" in order:
+        order["set_batch"] = order["set_batch"].map({kind: at for at, kind in enumerate(KINDS)})
     trials = trials.loc[pd.DataFrame(order).sort_values(list(order), kind="stable").index]
     rows = trials[["dataset", *view.settings]].itertuples(index=False)
     return trials.assign(

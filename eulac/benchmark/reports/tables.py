@@ -12,6 +12,7 @@ from .literature import paper_means, published_means
 from .settings import View
 from .sheet import NO_VALUE, Note, Sheet
 from .shown import cells_of, failure_notes, heading, marks, setting_label
+from .verdicts import alarms, intervals
 from .wording import cell_notes, cell_text, number, over_trials, row_notes, significance
 
 COLUMNS = [
@@ -177,5 +178,6 @@ def theta_errors(trials: pd.DataFrame, view: View) -> Sheet:
 
 
 TABLES: dict[str, Callable[[pd.DataFrame, View], Sheet]] = {
-    table.__name__: table for table in (comparison, by_dataset, pooled, theta_errors)
+    table.__name__: table
+    for table in (comparison, by_dataset, pooled, theta_errors, alarms, intervals)
 }

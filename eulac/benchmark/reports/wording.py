@@ -27,6 +27,10 @@ def cell_text(cell: Any, view: View, decimals: int = 2, deviation: bool = True) 
     text = number(cell.mean, view, decimals)
     if deviation and view.deviations and pd.notna(cell.std):
         text += f" ± {number(cell.std, view, decimals)}"
+    return marked(text, cell)
+
+
+def marked(text: str, cell: Any) -> str:
     text += PARTIAL * cell.partial + UNLIKE * cell.unlike + OUTCOMES.get(cell.outcome, "")
     return Bold(text) if cell.best else text
 
@@ -91,3 +95,10 @@ def row_notes(cells: pd.DataFrame, view: View) -> list[Note]:
         for name in cells["dataset"].unique()
         if view.notes.get(name)
     ]
+
+
+def left_out(trials: pd.DataFrame) -> list[Note]:
+    """For a table that pools data sets, those of which it has no score."""
+    scored = set(trials["dataset"][trials["status"] == "ok"])
+    names = [name for name in trials["dataset"].unique() if name not in scored]
+    return [Note(f"Left out, with no result: {', '.join(names)}.")] * bool(names and scored)

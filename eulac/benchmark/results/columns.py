@@ -8,7 +8,7 @@ FIRST = [
     *("seed", "known", "split", "chosen", "processor", "digest", "warnings"),
 ]
 OPTIONAL = [
-    *("training_risk", "n_new", "share_bound"),
+    *("training_risk", "n_new", "share_bound", "verdict"),
     *("lac_risk", "lac_bayes", "lac_estimate", "error", "error_bayes"),
 ]
 TEXT = [*CELL, "status", "reason", "known", "split", "chosen", "processor", "digest", "warnings"]

@@ -23,6 +23,9 @@ class Recipe(Record):
     estimator: str | None = Field(None, description="A class's import path, or an entry point.")
     external: bool = Field(False, description="A rule writes the predictions.")
     params: dict[str, Any] = Field({}, description="The class's arguments.")
+    input: Literal["features", "table"] = Field(
+        "features", description="With table, it gets a DataFrame of the columns as they were read."
+    )
     given: Annotated[list[Literal["theta", "labels", "n_new"]], BeforeValidator(listed)] = Field(
         [], description="Truth that the method is handed."
     )
@@ -37,6 +40,8 @@ class Recipe(Record):
             raise ValueError("needs either estimator or external: true")
         if self.external and (self.given or self.tune):
             raise ValueError("an external method takes neither given nor tune")
+        if self.input == "table" and (self.external or self.tune):
+            raise ValueError("input: table is for neither an external nor a tuned method")
         if self.tune and "theta" in self.tune.grid:
             raise ValueError("the risk falls as theta grows, so it cannot tune theta")
         if self.tune and "labels" in self.given:

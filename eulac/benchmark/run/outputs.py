@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..._core.unwrap import attribute, call
+from ...toolkit._outputs import checked_novelty
 
 FIGURES = {
     "drift_detected": "drift_detected_",
@@ -49,3 +50,12 @@ def further_outputs(
         {name: float(value) for name, value in found.items() if value is not None},
         {name: array for name, array in arrays.items() if array is not None},
     )
+
+
+def training_novelty(model: Any, y: np.ndarray) -> dict[str, np.ndarray]:
+    """Where the test rows are the unlabelled rows, the fit's own scores of them come first.
+
+    A forest's out-of-bag scores, for one, cannot be had from ``novelty_score``.
+    """
+    novelty = attribute(model, "novelty_")
+    return {} if novelty is None else {"novelty": checked_novelty(novelty, len(y))[y < 0]}

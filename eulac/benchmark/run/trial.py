@@ -18,13 +18,13 @@ from ..._core.unwrap import attribute
 from ...toolkit._builder import build
 from ...toolkit._outputs import checked_fit, outputs, scoring_once
 from ..data.dataset import Dataset
-from ..splits.drawing import Secret, Visible, features
+from ..splits.drawing import Secret, Visible, features, table_rows
 from ..splits.trials import Protocol, Trial
 from .arguments import varied_arguments
 from .clock import processor_seconds
 from .method import TUNER, Recipe, given_arguments
 from .outcome import Outcome
-from .outputs import further_outputs
+from .outputs import further_outputs, training_novelty
 from .shared_work import SharedWork
 
 if TYPE_CHECKING:
@@ -41,7 +41,10 @@ def fit_trial(
 ) -> Outcome:
     """Whatever the method raises passes through."""
     visible, secret = split
-    train, test = features(data, protocol, trial, visible)
+    if recipe.input == "table":
+        train, test = table_rows(data, trial, visible)
+    else:
+        train, test = features(data, protocol, trial, visible)
     y = (secret.y if "labels" in recipe.given else visible.y).astype(int)
     arguments = given_arguments(recipe, *split) | varied_arguments(recipe, trial.setting)
     model = build(recipe.entry(**arguments), trial.seed)  # its imports are not charged to the fit
@@ -56,6 +59,8 @@ def fit_trial(
         figures, arrays = outputs(model, y, test, protocol.keep_scores)
         record: dict[str, Any] = {"status": "ok", "fit_seconds": clock() - began, **figures}
         more_figures, more_arrays = further_outputs(model, y, test)
+    if np.array_equal(visible.test, visible.train[visible.y < 0]):
+        more_arrays |= training_novelty(model, visible.y)
     if chosen := chosen | attribute(model, "best_params_", {}):
         record["chosen"] = json.dumps(chosen, sort_keys=True, default=str)
     return Outcome(record | more_figures, arrays | more_arrays)

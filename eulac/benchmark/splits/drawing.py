@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from ..._core.exceptions import DeclinedError
 from ..keys import derive_seed
+from .batches import draw_batch
 from .classes import class_names
 from .features import drifted, scale_to_unit
 from .fixed import draw_fixed
@@ -53,7 +55,9 @@ class Secret(_Arrays):
 def draw(data: Dataset, protocol: Protocol, trial: Trial) -> tuple[Visible, Secret]:
     key = protocol.seed, protocol.dataset, trial.configuration, trial.sample
     y, names = data.y, class_names(data.classes)
-    if protocol.roles is None:
+    if trial.design.batch:
+        split = draw_batch(y, trial.design, *key)
+    elif protocol.roles is None:
         split = draw_split(y, trial.design, *key, names)
     elif data.parts is None:
         raise ValueError(f"Data set {protocol.dataset} has no parts for a fixed split.")
@@ -76,3 +80,13 @@ def features(data: Dataset, protocol: Protocol, trial: Trial, visible: Visible) 
         rng = np.random.default_rng(derive_seed(trial.seed, "drift"))
         train, test = drifted(train, visible.y, test, strength, rng)
     return scale_to_unit(train, test) if protocol.scale and data.scale else (train, test)
+
+
+def table_rows(data: Dataset, trial: Trial, visible: Visible) -> tuple[Any, Any]:
+    """The same rows, neither encoded nor scaled."""
+    if trial.setting.get("drift"):
+        raise DeclinedError("Simulated drift moves features, and this method takes a table.")
+    if data.columns is None:
+        return data.X[visible.train], data.X[visible.test]
+    train, test = (data.table.iloc[rows] for rows in (visible.train, visible.test))
+    return train.reset_index(drop=True), test.reset_index(drop=True)  # a file's order can betray

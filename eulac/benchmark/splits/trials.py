@@ -70,6 +70,7 @@ class Protocol(Record):
             hidden=None if known else self.hidden,
             theta=1 - setting["new_share"] if "new_share" in setting else setting.get("theta_true"),
             shift=setting.get("shift"),
+            batch=setting.get("batch"),
         )
 
     def trials(self, configurations: range) -> Iterator[Trial]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from ..settings import View
-from . import comparison, sweeps, theory
+from . import alarms, comparison, sweeps, theory
 from .style import Drawing
 
 
@@ -28,6 +28,12 @@ FIGURES = {
         "table's rows, with 95% intervals over them. Each processor has a panel of its own.",
     ),
     "scores": Plot(comparison.scores, "{metric}, with 95% intervals over trials."),
+    "alarms": Plot(
+        alarms.alarms,
+        "False alarms on all batches with nothing new, against detection, with exact 95% "
+        "intervals. For a method with no verdict of its own, the dotted line shows every other cut "
+        "on its estimate of the new share.",
+    ),
     "curves": Plot(sweeps.curves, "{metric}, with 95% intervals over trials as bands."),
     "theta_sensitivity": Plot(
         sweeps.theta_sensitivity,
