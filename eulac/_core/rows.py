@@ -25,7 +25,9 @@ def block_slices(rows: int, size: int = BLOCK_ROWS) -> list[slice]:
 
 @cache
 def _blas() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
+    """Apple's Accelerate does not say how many threads it may use, so there OpenMP does."""
+    pools = ThreadpoolController()
+    return pools.select(user_api="blas") or pools.select(user_api="openmp")
 
 
 def map_blocks(

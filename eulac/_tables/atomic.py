@@ -1,6 +1,6 @@
 """Files that appear whole or not at all."""
 
-import os
+import secrets
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from pathlib import Path
 @contextmanager
 def _renamed(target: Path) -> Iterator[Path]:
     target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = target.with_name(f".{os.getpid()}.{target.name}")
+    scratch = target.with_name(f".{secrets.token_hex(4)}.{target.name}")
     try:
         if target.is_file():
             scratch.touch(0o600)  # nobody may read it before it has the old file's mode

@@ -13,7 +13,8 @@ from .names import fold
 from .table import Table
 
 TEXT = pa.large_string()
-MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "<na>", "nat"}
+SHEET_ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#calc!"}
+MISSING = {"", "na", "n/a", "nan", "null", "none", "?", "-", "<na>", "nat", *SHEET_ERRORS}
 # Loose on purpose: in a column of these, any other cell is a slip and not a category.
 NUMBER = r"[(+$€£¥−-]*\s?[\d.,'’ \xa0]*\d[.,]?(?:[eE][+-]?\d+)?\s?[%)$€£¥-]?"
 _NUMBER, _WHOLE = re.compile(NUMBER), re.compile(r"\+?(-?\d+)(?:[.,]0*)?")

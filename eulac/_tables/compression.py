@@ -1,23 +1,17 @@
 """Opening compressed files, which their first bytes give away."""
 
-import bz2
-import gzip
 import io
-import lzma
-import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO
+
+from xopen import xopen
 
 from .notes import optional
 
-CODECS: dict[str, tuple[bytes, Any]] = {
-    ".gz": (rb"\x1f\x8b", gzip),
-    ".bz2": (rb"BZh\d(1AY&SY|\x17rE8P)", bz2),
-    ".xz": (rb"\xfd7zXZ\x00", lzma),
-}
+ENDINGS = (".gz", ".bz2", ".xz", ".zst")
 ZIP, LZW = b"PK\x03\x04", b"\x1f\x9d"
 
 
@@ -47,8 +41,8 @@ def _is_wrapper(path: Path) -> bool:
 
 @contextmanager
 def unpacked(path: Path, member: str | None = None) -> Iterator[IO[bytes]]:
-    with path.open("rb") as raw:
-        start = raw.read(10)
+    with path.open("rb", buffering=0) as raw:
+        start = raw.read(len(ZIP))
         raw.seek(0)
         if start.startswith(ZIP) and _is_wrapper(path):
             with zipfile.ZipFile(raw) as archive:
@@ -56,8 +50,9 @@ def unpacked(path: Path, member: str | None = None) -> Iterator[IO[bytes]]:
         elif start.startswith(LZW):
             yield io.BytesIO(optional("unlzw3", "benchmark", str(path)).unlzw(raw.read()))
         else:
-            codecs = [codec for magic, codec in CODECS.values() if re.match(magic, start)]
-            yield codecs[0].open(raw) if codecs else raw
+            # Given a name, xopen would trust its ending and not the content.
+            with open(raw.fileno(), "rb", closefd=False) as nameless:
+                yield xopen(nameless, "rb", threads=0)
 
 
 def read_bytes(path: Path, member: str | None = None) -> bytes:
@@ -75,13 +70,8 @@ def packing(stream: IO[bytes], path: Path) -> Iterator[IO[bytes]]:
             archive.open(path.stem, "w", force_zip64=True) as member,
         ):
             yield member
-    elif ending in CODECS:
-        packer: Any = (
-            gzip.GzipFile(path.stem, "wb", 6, stream, mtime=0)
-            if ending == ".gz"
-            else CODECS[ending][1].open(stream, "wb")
-        )
-        with packer:
+    elif ending in ENDINGS:
+        with xopen(stream, "wb", threads=0, format=ending[1:]) as packer:
             yield packer
     else:
         yield stream
@@ -89,5 +79,5 @@ def packing(stream: IO[bytes], path: Path) -> Iterator[IO[bytes]]:
 
 def content_ending(path: Path) -> str:
     """The ending under any compression's: .tsv for x.tsv.gz."""
-    packed = path.suffix.lower() in (*CODECS, ".zip")
+    packed = path.suffix.lower() in (*ENDINGS, ".zip")
     return (Path(path.stem) if packed else path).suffix.lower()

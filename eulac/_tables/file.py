@@ -1,6 +1,7 @@
 """A file as the formats see it: its bytes, its text, and what the caller knows of it."""
 
 import io
+import re
 import shutil
 import sys
 import tempfile
@@ -16,12 +17,13 @@ from typing import IO, Any, TypeAlias
 import chardet
 
 from .compression import ZIP, unpacked
-from .limits import MOST_LINE_CHARACTERS
+from .limits import MOST_EMPTY_LINES, MOST_LINE_CHARACTERS
 from .notes import note
 from .table import Origin
 
 HEAD_BYTES, HEAD_LINES = 1_000_000, 2000
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252")
+NO_VALUE = re.compile(r'[\s,;|"]*')
 
 ReadLines: TypeAlias = Callable[[int], str]
 
@@ -50,7 +52,7 @@ class File:
         self.name, self.path = "standard input" if str(path) == "-" else str(path), path
         self.expect, self.options = list(expect), options
         self.origin, self._noted = Origin(self.name), set[str]()
-        self.schema: Any = None  # for a format that needs a pass to learn it
+        self.learnt: Any = None  # what a format keeps from its first pass
         if str(path) == "-" and not path.exists():
             self.path = self._copy(sys.stdin.buffer)
         elif not (path.is_file() or path.is_dir()):  # a pipe can be read only once
@@ -69,11 +71,16 @@ class File:
                 return
         raise ValueError(f"{self.name} changed while eulac was using it. Run again once it stands.")
 
+    def scratch(self) -> Path:
+        """A name in a private folder, which goes when this object does."""
+        folder = tempfile.mkdtemp(prefix="eulac-")
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        return Path(folder, "rows")
+
     def _copy(self, stream: IO[bytes]) -> Path:
-        with tempfile.NamedTemporaryFile(delete=False) as copy:
-            weakref.finalize(self, Path(copy.name).unlink, missing_ok=True)
+        with (path := self.scratch()).open("wb") as copy:
             shutil.copyfileobj(stream, copy)
-        return Path(copy.name)
+        return path
 
     def note(self, text: str) -> None:
         """Once, however often the file is read."""
@@ -95,7 +102,8 @@ class File:
     def plain(self) -> Path:
         """The uncompressed content, for libraries that seek in it."""
         with self.open() as stream:
-            return self.path if isinstance(stream, io.BufferedReader) else self._copy(stream)
+            as_it_is = isinstance(getattr(stream, "raw", None), io.FileIO)
+            return self.path if as_it_is else self._copy(stream)
 
     @cached_property
     def members(self) -> list[str]:
@@ -134,7 +142,10 @@ class File:
         if not self.options.encoding and not self.encoding.lower().startswith("utf"):
             self.note(f"{self.name} is read as {self.encoding}; if it is not, pass --encoding.")
 
+        empty = 0
+
         def read(characters: int) -> str:
+            nonlocal empty
             try:
                 start, rest = text.read(characters), text.readline(MOST_LINE_CHARACTERS + 1)
             except UnicodeError as error:
@@ -147,7 +158,14 @@ class File:
                     f"{self.name} has a line above the limit of {MOST_LINE_CHARACTERS:,} "
                     "characters."
                 )
-            return (start + rest).removeprefix("\ufeff")
+            lines = (start + rest).removeprefix("\ufeff")
+            empty = empty + max(map(lines.count, "\r\n")) if NO_VALUE.fullmatch(lines) else 0
+            if empty > MOST_EMPTY_LINES:
+                raise ValueError(
+                    f"{self.name} has more than {MOST_EMPTY_LINES:,} empty lines in a row, which "
+                    "is the limit."
+                )
+            return lines
 
         with self.open() as stream:
             text = io.TextIOWrapper(stream, self.encoding, newline="")  # type: ignore[type-var]
@@ -163,10 +181,11 @@ class File:
         lines, size = list[str](), 0
         with self.text() as read:
             while len(lines) < HEAD_LINES and (size < HEAD_BYTES or len(lines) < 5):
-                if not (line := read(0)):
+                if not (chunk := read(HEAD_BYTES // 100)):
                     break
-                lines += [line] * bool(line.strip())
-                size += len(line)
+                if chunk.strip():
+                    lines += filter(str.strip, split_lines(chunk))
+                size += len(chunk)
         return lines
 
 

@@ -78,6 +78,10 @@ class _Tidier:
                 self._meet_data()
                 yield batch
                 continue
+            if _is_blank(batch.rows.flatten()).all():
+                widths = pc.list_value_length(batch.rows).to_numpy()
+                self._meet_empty(batch.lines[(widths > 1) | (self.width == 1)].tolist())
+                continue
             pairs = zip(batch.lines.tolist(), batch.rows.to_pylist(), strict=True)
             if kept := {line: tidy for line, row in pairs if (tidy := self._row(line, row))}:
                 yield Batch.of(list(kept), list(kept.values()))
@@ -98,10 +102,7 @@ class _Tidier:
 
     def _row(self, line: int, row: list[str]) -> list[str] | None:
         if not any(map(str.strip, row)):
-            if len(row) > 1 or self.width == 1:
-                self.first_empty = self.first_empty or line
-                self.empty, self.trailing = self.empty + 1, self.trailing + 1
-            self.set_off = True
+            self._meet_empty([line] if len(row) > 1 or self.width == 1 else [])
             return None
         if self.repeated in row and [row[0].lstrip("\ufeff"), *row[1:]] == self.header:
             return None
@@ -112,6 +113,12 @@ class _Tidier:
         if len(row) < self.needed or any(map(str.strip, row[self.width :])):
             raise self._misfit(line, row)
         return row if len(row) == self.width else (row + [""] * self.width)[: self.width]
+
+    def _meet_empty(self, lines: list[int]) -> None:
+        """``lines`` are those of rows of empty cells, as opposed to blank lines."""
+        self.first_empty = self.first_empty or next(iter(lines), 0)
+        self.empty, self.trailing = self.empty + len(lines), self.trailing + len(lines)
+        self.set_off = True
 
     def _meet_data(self) -> None:
         """So what seemed to end the table did not."""

@@ -19,6 +19,7 @@ class Layout:
     row_names: bool = False  # R writes no name above them
     matched: int = 0  # expected names in the header
     fit: tuple[int, ...] = ()  # for comparing ways to split the lines
+    even: bool = True  # most rows are as wide as the first
     kept: list[int] = field(default_factory=list)  # the columns that `tables` found in use
 
 
@@ -42,16 +43,20 @@ def _is_header(first: list[str], rows: list[list[str]], expect: list[str]) -> bo
     return 2 * sum(map(is_number, above)) <= len(above)
 
 
+def _rank(row: list[str], words: set[str], width: int) -> tuple[int, bool, bool]:
+    """As a header. A lone name is one, though a sentence below it may hold that word too."""
+    matched, filled = len(words and words & set(map(fold, row))), sum(map(bool, row))
+    alone = matched == filled == 1
+    return matched, alone or filled > 1, alone or len(row) == width
+
+
 def find_layout(rows: list[list[str]], file: File) -> Layout:
     """``rows`` are the first that are not empty."""
     if not rows:
         return Layout()
     words = {fold(name) for name in file.expect if not name.lstrip("-").isdecimal()}
     width, regular = Counter(map(len, reversed(rows))).most_common(1)[0]
-    ranks = [
-        (len(words and words & set(map(fold, row))), sum(map(bool, row)) > 1, len(row) == width)
-        for row in rows
-    ]
+    ranks = [_rank(row, words, width) for row in rows]
     at = ranks.index(max(ranks))
     if not ranks[at][0] and at and len(rows[at - 1]) == width - 1 > 1:
         at -= _has_row_names(rows[at - 1], rows[at:]) and not any(map(is_number, rows[at - 1]))
@@ -64,7 +69,8 @@ def find_layout(rows: list[list[str]], file: File) -> Layout:
     fitting = sum(len(row) == len(first) or not any(row[len(first) :]) for row in below)
     whole = row_names or 2 * fitting >= len(below)
     fit = (matched, whole, len(first) > 1 and width > 1, fitting if len(first) == 1 else regular)
-    return Layout(at, len(first), header, row_names, matched, fit)
+    even = 2 * sum(len(row) == len(first) + row_names for row in below) >= len(below)
+    return Layout(at, len(first), header, row_names, matched, fit, even)
 
 
 def _has_row_names(header: list[str], rows: list[list[str]]) -> bool:

@@ -12,7 +12,7 @@ import pyarrow as pa
 from scipy import sparse
 
 from .._core.rows import Rows
-from .arrow_types import arrow_column, is_vector_type, plain, without_views
+from .arrow_types import arrow_column, is_vector_type, plain, workable
 from .limits import block_rows
 from .names import Names, position
 
@@ -72,7 +72,7 @@ def _cells(data: Any) -> pa.Table | None:
         )
     else:
         return None
-    schema = pa.schema([field.with_type(without_views(field.type)) for field in cells.schema])
+    schema = pa.schema([field.with_type(workable(field.type)) for field in cells.schema])
     return cells if schema == cells.schema else cells.cast(schema)
 
 
@@ -201,7 +201,7 @@ class Table:
     def frame(self) -> pd.DataFrame:
         """The cells, but for lists of numbers, indexed by line."""
         kept = [at for at, kind in enumerate(self.cells.schema.types) if not is_vector_type(kind)]
-        columns = {at: _exact_series(self.cells.column(at)) for at in kept}
+        columns = {at: _exact_series(plain(self.cells.column(at))) for at in kept}
         frame = pd.DataFrame(columns, index=pd.RangeIndex(len(self)))
         return frame.set_axis([self.columns[at] for at in kept], axis=1).set_axis(self.lines)
 

@@ -1,7 +1,9 @@
 """Delimited text as people save it. Every cell is read as text, and is written back as it was."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import chain, islice
 
 import numpy as np
@@ -35,6 +37,28 @@ def _check_quotes(lines: list[str], row: list[str], delimiter: str, where: str, 
         )
 
 
+@cache
+def _cell_patterns(delimiter: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """Of a cell that goes on after its closing quote, and of any cell as it is written."""
+    mark, quoted = re.escape(delimiter), '"(?:[^"]|"")*+"'
+    return (
+        re.compile(rf"(?:^|{mark}) *{quoted}[^{mark}\r\n]"),
+        re.compile(rf"(?:^|{mark}) *({quoted})?([^{mark}\r\n]*)"),
+    )
+
+
+def _with_own_quotes(row: list[str], line: str, delimiter: str) -> list[str]:
+    """In ``"Hi" she said`` the quotes belong to the text, and ``csv`` has dropped them."""
+    going_on, cell = _cell_patterns(delimiter)
+    if not going_on.search(line):
+        return row
+    written = cell.findall(" " + line)  # so that an empty first cell is matched, and not passed
+    return [
+        quoted + rest if quoted and rest.strip() else parsed
+        for parsed, (quoted, rest) in zip(row, written, strict=True)
+    ]
+
+
 def _records(
     lines: Iterable[str], delimiter: str, at: int = 1, file: File | None = None
 ) -> Iterator[tuple[range, list[str]]]:
@@ -53,6 +77,8 @@ def _records(
         for row in csv.reader(feed(), delimiter=delimiter, skipinitialspace=True):
             if file and (len(pending) > 1 or (row and row[-1].endswith(("\r", "\n")))):
                 _check_quotes(pending, row, delimiter, f"{file.name}, line {at}", file)
+            if len(pending) == 1 and '"' in pending[0]:
+                row = _with_own_quotes(row, pending[0], delimiter)
             yield range(at, at := at + len(pending)), row
             pending.clear()
     except csv.Error:
@@ -115,6 +141,8 @@ def _read(file: File) -> Iterator[Table]:
     if given and (len(given) != 1 or given in '"\r\n'):
         raise ValueError(f"{given!r} cannot part the cells of {file.name}; give one character.")
     layouts = {mark: _layout(mark, file) for mark in given or DELIMITERS}
+    if not given and not layouts[" "].even:  # words, and not cells
+        del layouts[" "]
     delimiter = max(layouts, key=lambda mark: layouts[mark].fit)
     layout = layouts[delimiter]
     if layout.width == 1 and layout.header:  # sentences are whole, whatever marks they hold

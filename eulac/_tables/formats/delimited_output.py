@@ -1,6 +1,5 @@
 """Writing delimited text quickly, so that a spreadsheet takes no cell for a formula."""
 
-import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +9,7 @@ from typing import IO
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..arrow_types import as_json, plain, python_values
 from ..cells import TEXT, is_text, joined
 from ..compression import content_ending
 from ..notes import listed, note
@@ -22,14 +22,18 @@ MAYBE_FORMULA = r"(?s)^'*[\s\pZ]*(?:[=@]|[+-].*[^\d.,])"  # `guard` decides
 
 def _spelled(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """As Python spells the values, with nothing for a gap."""
+    column = plain(column)
+    if pa.types.is_dictionary(column.type):
+        column = column.cast(column.type.value_type)
     if is_text(column.type) or pa.types.is_integer(column.type):
         return column
     if pa.types.is_float64(column.type) or pa.types.is_float32(column.type):
         text = pc.if_else(pc.is_nan(column), None, column).cast(TEXT)
         whole = pc.any(pc.equal(pc.floor(column), column)).as_py()
         return pc.replace_substring_regex(text, r"^(-?\d+)$", r"\1.0") if whole else text
-    spell = (lambda v: json.dumps(v, default=str)) if pa.types.is_nested(column.type) else str
-    return pa.chunked_array([[None if v is None else spell(v) for v in column.to_pylist()]], TEXT)
+    spell = as_json if pa.types.is_nested(column.type) else str
+    values = [None if value is None else spell(value) for value in python_values(column)]
+    return pa.chunked_array([values], TEXT)
 
 
 @contextmanager

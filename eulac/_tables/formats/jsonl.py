@@ -1,8 +1,8 @@
 """JSON Lines with an object for each row, or one JSON array of such objects."""
 
 import json
+import math
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,35 +10,47 @@ from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from ..arrow_types import is_vector_type
-from ..cells import TEXT
+from ..arrow_types import JSON, is_vector_type, mended, plain, python_values
+from ..cells import is_text
 from ..compression import content_ending
 from ..file import File, split_lines
-from ..limits import MOST_JSON_CHARACTERS, block_rows, check_width
+from ..limits import MOST_JSON_CHARACTERS, MOST_JSON_DEPTH, block_rows, check_width
 from ..table import Table
+from . import json_types
 from .base import Format, Write
 
 START = re.compile(r'\s*(?:(?://|#|```).*\n\s*)?(\[\s*)?\{\s*"')  # a comment is refused as JSON
 CHUNK_CHARACTERS = 8_000_000
 MOST_EMPTY_CELLS = 10_000_000
 SHAPE = "The file must have an object for each row: one on each line, or all in one array."
-MIXED = (pa.ArrowException, OverflowError, TypeError)  # what Arrow makes of a mixture of types
+SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 def _start(file: File) -> re.Match[str] | None:
     return START.match(file.head[:2000].decode(file.encoding, "ignore").removeprefix("\ufeff"))
 
 
-def _parse(text: str, line: int, source: str) -> Any:
+def _too_deep(where: str) -> ValueError:
+    return ValueError(f"{where}: the JSON is nested too deeply; the limit is {MOST_JSON_DEPTH}.")
+
+
+def _parse(text: str, line: int, file: File) -> Any:
     try:
-        return json.loads(text)
+        value = json.loads(text)
     except json.JSONDecodeError as error:
         raise ValueError(
-            f"{source}, line {line + error.lineno - 1}: not JSON ({error.msg}). {SHAPE}"
+            f"{file.name}, line {line + error.lineno - 1}: not JSON ({error.msg}). {SHAPE}"
         ) from None
     except RecursionError:
-        raise ValueError(f"{source}, line {line}: the JSON is nested too deeply.") from None
+        raise _too_deep(f"{file.name}, line {line}") from None
+    if SURROGATE.search(text):
+        spelled = json.dumps(value, ensure_ascii=False)
+        if (whole := mended(spelled)) != spelled:
+            file.note(f"{file.name} has half of a character, as in a text cut short; it is now �.")
+            return json.loads(whole)
+    return value
 
 
 def _parsed(file: File) -> Iterator[dict[int, Any]]:
@@ -48,12 +60,12 @@ def _parsed(file: File) -> Iterator[dict[int, Any]]:
                 f"{file.name} is one JSON array, above the limit of {MOST_JSON_CHARACTERS:,} "
                 "characters. Save it as JSON Lines."
             )
-        yield dict(enumerate(_parse(text, 1, file.name), 1))
+        yield dict(enumerate(_parse(text, 1, file), 1))
         return
     file.origin.unit, at = "line", 1
     for chunk in map(split_lines, file.chunks(CHUNK_CHARACTERS)):
         lines = enumerate(chunk, at)
-        yield {n: _parse(line.rstrip(), n, file.name) for n, line in lines if line.strip()}
+        yield {n: _parse(line.rstrip(), n, file) for n, line in lines if line.strip()}
         at += len(chunk)
 
 
@@ -63,62 +75,62 @@ def _check_size(names: int, rows: int, cells: int, source: str) -> None:
         raise ValueError(f"{source} has {names:,} keys that few rows share; use LIBSVM.")
 
 
-def _common(kind: pa.DataType, values: list[Any]) -> pa.DataType:
-    """The type that holds the earlier values and these; for a mixture, text."""
-    try:
-        schemas = [pa.schema({"": kind}), pa.schema({"": pa.array(values).type})]
-        return pa.unify_schemas(schemas, promote_options="permissive").types[0]
-    except MIXED:
-        return TEXT
-
-
 def _schema(file: File) -> dict[str, pa.DataType]:
     """A pass of its own, as a key may first appear on the last line."""
     kinds, rows, cells = dict[str, pa.DataType](), 0, 0
     for records in _parsed(file):
-        columns = defaultdict(list)
         for at, record in records.items():
             if not isinstance(record, dict):
                 raise ValueError(f"{file.name}, {file.origin.unit} {at}: not a JSON object.")
-            for name, value in record.items():
-                columns[name].append(value)
+        columns = json_types.by_key(records.values())
         rows, cells = rows + len(records), cells + sum(map(len, columns.values()))
         _check_size(len(kinds.keys() | columns.keys()), rows, cells, file.name)
         for name, values in columns.items():
-            kinds[name] = _common(kinds.get(name, pa.null()), values)
+            try:
+                kinds[name] = json_types.widened(kinds.get(name, pa.null()), values)
+            except json_types.TooDeep:
+                raise _too_deep(f"{file.name}, key {name!r}") from None
+    kinds = {name: json_types.settled(kind) for name, kind in kinds.items()}
     if rows == 1 and all(pa.types.is_nested(k) and not is_vector_type(k) for k in kinds.values()):
         raise ValueError(f"{file.name} is one JSON object. {SHAPE}")
     return kinds
 
 
-def _column(values: list[Any], kind: pa.DataType) -> pa.Array:
-    if kind == TEXT:
-        values = [v if v is None or isinstance(v, str) else json.dumps(v) for v in values]
-    return pa.array(values, kind)
-
-
 def _read(file: File) -> Iterator[Table]:
-    kinds = file.schema = file.schema or _schema(file)
+    kinds = file.learnt = file.learnt or _schema(file)
     for records in _parsed(file):
         lines, size = list(records), block_rows(len(kinds))
         for block in (lines[at : at + size] for at in range(0, len(lines), size)):
             rows = [records[line] for line in block]
-            columns = {n: _column([row.get(n) for row in rows], kind) for n, kind in kinds.items()}
+            columns = {
+                name: json_types.column([row.get(name) for row in rows], kind)
+                for name, kind in kinds.items()
+            }
             yield Table(pa.table(columns), np.array(block), {}, file.origin)
 
 
 def _finite(value: Any) -> Any:
     """JSON has no NaN."""
     if isinstance(value, float):
-        return value if np.isfinite(value) else None
+        return value if math.isfinite(value) else None
     if isinstance(value, dict):
         return {key: _finite(item) for key, item in value.items()}
     return [_finite(item) for item in value] if isinstance(value, list) else value
 
 
+def _json_values(column: pa.ChunkedArray) -> list[Any]:
+    if pa.types.is_float64(column.type) or pa.types.is_float32(column.type):
+        return pc.if_else(pc.is_finite(column), column, None).to_pylist()
+    if column.type != JSON:
+        column = plain(column)
+    values = python_values(column)
+    return values if is_text(column.type) else list(map(_finite, values))
+
+
 @contextmanager
 def _writing(stream: IO[bytes], path: Path) -> Iterator[Write]:
     is_array, rows = content_ending(path) == ".json", 0
+    spell = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
     def write(table: Table) -> None:
         nonlocal rows
@@ -126,10 +138,11 @@ def _writing(stream: IO[bytes], path: Path) -> Iterator[Write]:
             raise ValueError(
                 f"{table.source} has columns of the same name, which JSON cannot hold."
             )
-        for record in table.cells.to_pylist():
-            text = json.dumps(_finite(record), ensure_ascii=False, default=str)
-            stream.write((f"{',' if rows else ''}\n{text}" if is_array else f"{text}\n").encode())
-            rows += 1
+        columns = map(_json_values, table.cells.columns)
+        records = (dict(zip(table.columns, row, strict=True)) for row in zip(*columns, strict=True))
+        text = (",\n" if is_array else "\n").join(map(spell, records))
+        stream.write((f"{',' if rows else ''}\n{text}" if is_array else f"{text}\n").encode())
+        rows += len(table)
 
     stream.write(b"[" * is_array)
     yield write

@@ -1,22 +1,27 @@
 """Parquet: a file, or a folder of them with any ``key=value`` subfolders."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
+from urllib.parse import unquote
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from ..arrow_types import JSON, as_json, python_values, within, workable
 from ..cells import TEXT
 from ..file import File
 from ..limits import block_rows, check_width
 from ..notes import listed
-from ..table import Table
+from ..table import Table, is_row_number
 from .base import Format, Write
 
 MAGIC, ENDINGS = b"PAR1", (".parquet", ".pq")
+WHOLE, NO_KEY = re.compile(r"0|-?[1-9][0-9]{0,17}"), "__HIVE_DEFAULT_PARTITION__"
 
 
 def _is_part(path: Path) -> bool:
@@ -28,18 +33,36 @@ def _parts(file: File) -> dict[str, dict[str, Any]]:
     """Each file, with the columns that its folders' names stand for."""
     if not file.path.is_dir():
         return {str(file.plain): {}}
-    from pyarrow import dataset
-
-    chosen = {str(path): _is_part(path) for path in file.parts}
-    if others := [path for path in chosen if not chosen[path]]:
+    chosen = {path: _is_part(path) for path in file.parts}
+    if others := [str(path) for path in chosen if not chosen[path]]:
         file.note(f"Of the folder {file.name}, {listed(others)} is left out: it is not Parquet.")
-    found = dataset.dataset(
-        [path for path in chosen if chosen[path]],
-        format="parquet",
-        partitioning="hive",
-        partition_base_dir=str(file.path),
-    ).get_fragments()
-    return {part.path: dataset.get_partition_keys(part.partition_expression) for part in found}
+    parts = {str(path): _keys(path.relative_to(file.path)) for path in chosen if chosen[path]}
+    spelt = {key for keys in parts.values() for key in keys if not WHOLE.fullmatch(keys[key])}
+    return {
+        path: {key: text if key in spelt else int(text) for key, text in keys.items()}
+        for path, keys in parts.items()
+    }
+
+
+def _keys(path: Path) -> dict[str, str]:
+    """As text, for Arrow would make one number of 007 and 7."""
+    pairs = (folder.split("=", 1) for folder in path.parent.parts if "=" in folder)
+    return {unquote(key): unquote(text) for key, text in pairs if text != NO_KEY}
+
+
+def _common(name: str, kinds: list[pa.DataType], source: str) -> pa.DataType:
+    """A type for a column that the parts store in several ways."""
+    if all(kind == kinds[0] for kind in kinds):
+        return kinds[0]
+    kinds = [kind.value_type if pa.types.is_dictionary(kind) else kind for kind in kinds]
+    try:
+        schemas = [pa.schema({name: kind}) for kind in kinds]
+        return pa.unify_schemas(schemas, promote_options="permissive").types[0]
+    except pa.ArrowException:
+        if any(map(pa.types.is_nested, kinds)):
+            found = " and ".join(dict.fromkeys(map(str, kinds)))
+            raise ValueError(f"In the parts of {source}, column {name!r} holds {found}.") from None
+        return TEXT
 
 
 def _open(path: str) -> pq.ParquetFile:
@@ -63,16 +86,20 @@ def _batches(path: str, keys: dict[str, Any]) -> Iterator[dict[str, pa.Array]]:
 
 
 def _read(file: File) -> Iterator[Table]:
-    parts = _parts(file)
+    return read_parts(_parts(file), file)
+
+
+def read_parts(parts: dict[str, dict[str, Any]], file: File) -> Iterator[Table]:
     schemas = [pq.read_schema(path) for path in parts]
     if len(set(schemas[0].names)) < len(schemas[0].names):
         raise ValueError(f"{file.name} has columns of the same name; rename them.")
     index = (schemas[0].pandas_metadata or {}).get("index_columns", [])  # as pandas stores it
     counted = [i for i in index if isinstance(i, dict) and i["name"] and len(parts) == 1]
     schemas += [pa.Table.from_pylist([keys]).schema for keys in parts.values()]
-    schema = pa.unify_schemas(schemas, promote_options="permissive")
-    kinds = {f.name: f.type for f in schema if not f.name.startswith("__index_level_")}
-    kinds |= {name: TEXT for name in kinds if kinds[name] == pa.string_view()}  # has few kernels
+    stored = defaultdict(list)
+    for field in (field for schema in schemas for field in schema if not is_row_number(field.name)):
+        stored[field.name].append(workable(field.type))
+    kinds = {name: _common(name, own, file.name) for name, own in stored.items()}
     kinds = {name: kinds[name] for name in [*map(str, index), *kinds] if name in kinds}
     check_width(len(kinds), file.name)
     done = 0
@@ -91,6 +118,13 @@ def _count(file: File) -> int:
     return sum(pq.read_metadata(path).num_rows for path in _parts(file))
 
 
+def _storable(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Parquet has no object without fields."""
+    if pa.struct([]) not in within(column.type):
+        return column
+    return pa.chunked_array([pa.array(list(map(as_json, python_values(column))), JSON)])
+
+
 @contextmanager
 def _writing(stream: IO[bytes], path: Path) -> Iterator[Write]:
     with ExitStack() as stack:
@@ -98,7 +132,7 @@ def _writing(stream: IO[bytes], path: Path) -> Iterator[Write]:
 
         def write(table: Table) -> None:
             nonlocal writer
-            cells = table.cells
+            cells = pa.table(list(map(_storable, table.cells.columns)), names=table.columns)
             # A dictionary of floats costs more time than all else, and seldom saves room.
             coded = [field.name for field in cells.schema if not pa.types.is_floating(field.type)]
             writer = writer or stack.enter_context(

@@ -1,5 +1,8 @@
 """Excel's .xlsx: one sheet's values, laid out as freely as delimited text."""
 
+import re
+import shutil
+import tempfile
 import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -9,7 +12,7 @@ from typing import IO, Any
 
 import pyarrow as pa
 
-from ..arrow_types import arrow_column
+from ..arrow_types import JSON, arrow_column, as_json, mended, plain, python_values
 from ..file import File
 from ..grid import Batch, note_empty_rows, tables
 from ..layout import LINES_INSPECTED, find_layout
@@ -26,6 +29,8 @@ from ..table import Table
 from .base import Format, Write
 
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+ESCAPE = "_x[0-9A-Fa-f]{4}_"  # how a workbook spells what XML cannot hold
+UNWRITABLE = re.compile(f"[\x00-\x08\x0b-\x1f\ufffe\uffff]|(?={ESCAPE})_")
 
 
 def _recognises(file: File) -> bool:
@@ -34,13 +39,19 @@ def _recognises(file: File) -> bool:
     return "[Content_Types].xml" in file.members
 
 
+def _unescaped(value: Any) -> Any:
+    if not (isinstance(value, str) and "_x" in value):
+        return value
+    return mended(re.sub(ESCAPE, lambda found: chr(int(found[0][2:6], 16)), value))
+
+
 def _values(sheet: Any, file: File, most: int | None = None) -> dict[int, list[Any]]:
     """The rows by their numbers, from the first to the last that hold anything."""
     sheet.reset_dimensions()  # some programs state a wrong size
     rows, width = dict[int, list[Any]](), 0
     for at, cells in enumerate(sheet.iter_rows(values_only=True), 1):
         if used := max((n for n, value in enumerate(cells, 1) if value is not None), default=0):
-            rows[at], width = list(cells[:used]), max(width, used)
+            rows[at], width = list(map(_unescaped, cells[:used])), max(width, used)
         if width * len(rows) > MOST_SHEET_CELLS or at > MOST_SHEET_ROWS:
             raise ValueError(
                 f"{file.name} spans more than {MOST_SHEET_CELLS:,} cells or {MOST_SHEET_ROWS:,} "
@@ -56,7 +67,7 @@ def _texts(rows: dict[int, list[Any]]) -> list[list[str]]:
 
 
 def _sheet(book: Any, file: File) -> Any:
-    """The one that is named, or else the first with the most of the expected columns."""
+    """The one that is named, or else one with the expected columns that its owner sees."""
     if (wanted := file.options.sheet) is not None:
         for sheet in book.worksheets:
             if fold(sheet.title) == fold(wanted):
@@ -66,7 +77,11 @@ def _sheet(book: Any, file: File) -> Any:
         )
     heads = {sheet: _texts(_values(sheet, file, LINES_INSPECTED)) for sheet in book.worksheets}
     fits = {sheet: find_layout(head, file).matched for sheet, head in heads.items() if head}
-    best = max(fits, key=fits.__getitem__, default=book.worksheets[0])
+
+    def rank(sheet: Any) -> tuple[int, ...]:
+        return fits[sheet] > 0, sheet.sheet_state == "visible", fits[sheet], sheet is book.active
+
+    best = max(fits, key=rank, default=book.worksheets[0])
     if len(fits) > 1:
         file.note(f"Of {file.name}, sheet {best.title!r} is read; --sheet chooses another.")
     return best
@@ -102,17 +117,19 @@ def _read(file: File) -> Iterator[Table]:
 def _writing(stream: IO[bytes], path: Path) -> Iterator[Write]:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, KNOWN_TYPES
+    from openpyxl.cell.cell import KNOWN_TYPES
 
     book, rows = Workbook(write_only=True), 0
     sheet = book.create_sheet()
 
     def cell(value: Any) -> Any:
         exact = not (isinstance(value, int) and abs(value) >= 10**15)  # Excel keeps 15 digits
-        plain = isinstance(value, KNOWN_TYPES) and not getattr(value, "tzinfo", None)
-        if plain and exact and not isinstance(value, str | bytes):
+        native = isinstance(value, KNOWN_TYPES) and not getattr(value, "tzinfo", None)
+        if native and exact and not isinstance(value, str | bytes):
             return value
-        if len(text := str(value)) > MOST_SHEET_CHARACTERS or ILLEGAL_CHARACTERS_RE.search(text):
+        text = str(as_json(value) if isinstance(value, dict | list) else value)
+        text = UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+        if len(text) > MOST_SHEET_CHARACTERS:
             raise ValueError(f"{path}: a sheet cannot hold the cell {text[:40]!r}; write CSV.")
         made = WriteOnlyCell(sheet, text)
         made.data_type = "s"  # never a formula
@@ -133,12 +150,15 @@ def _writing(stream: IO[bytes], path: Path) -> Iterator[Write]:
 
     with closing(sheet):
         yield write
-    book.save(stream)
+    with tempfile.TemporaryFile() as whole:  # a compressed stream cannot go back, as a zip must
+        book.save(whole)
+        whole.seek(0)
+        shutil.copyfileobj(whole, stream)
 
 
 def _sheet_values(column: pa.ChunkedArray) -> list[Any]:
     """Text that spells numbers exactly becomes numbers, but "007" stays text."""
-    values = column.to_pylist()
+    values = python_values(column if column.type == JSON else plain(column))
     if pa.types.is_string(column.type) or pa.types.is_large_string(column.type):
         with suppress(ValueError):
             numbers = [(float if "." in v else int)(v) if v else None for v in values]
