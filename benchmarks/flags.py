@@ -25,11 +25,12 @@ def _outcome(trial: Trial, seed: int) -> dict[str, float]:
     with warnings.catch_warnings(record=True, action="always") as caught:
         selector = NewRowSelector(fdr=0.1, random_state=seed).fit(trial.X, trial.y)
     new, selected = trial.truth < 0, selector.selected_
+    bound = selector.new_share_bound_ or 0.0  # under drift it claims nothing
     return {
         "power": selected[new].mean() if new.any() else np.nan,
         "false share": _false_share(selected, new),
-        "bound": selector.new_share_bound_,
-        "bound holds": selector.new_share_bound_ <= new[trial.y < 0].mean(),
+        "bound": bound,
+        "bound holds": bound <= new[trial.y < 0].mean(),
         "drift warning": any(each.category is AssumptionWarning for each in caught),
     }
 

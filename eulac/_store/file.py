@@ -15,7 +15,7 @@ from .fields import Maybe, Reading, Record, explained
 from .kinds import ESTIMATOR, TABLE
 from .model import Model, Reference
 
-FORMAT, FORMAT_VERSION = "eulac model", 2
+FORMAT, FORMAT_VERSION = "eulac model", 3
 DOCUMENT = Record(dict, estimator=ESTIMATOR, table=Maybe(TABLE))
 
 
@@ -65,7 +65,7 @@ def _read(content: Archive, path: str | Path) -> Any:
         case {"format_version": 1}:
             estimator = version1.read_estimator(document, reading)
             table = version1.read_table(document, reading)
-        case {"format": "eulac model", "format_version": 2, "table": _}:
+        case {"format": "eulac model", "format_version": 2 | 3, "table": _}:  # 3 only adds keys
             estimator, table = DOCUMENT.read(document, reading).values()
         case {"format_version": int(later)} if later > FORMAT_VERSION:
             raise ValueError(f"{path} has model format {later}; upgrade eulac to read it.")

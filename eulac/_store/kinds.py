@@ -1,6 +1,7 @@
-"""What format 2 stores of each estimator. The keys are the format: attributes may be renamed.
+"""What formats 2 and 3 store of each estimator. The keys are the format: attributes may be renamed.
 
-A key that is added after a release must be a ``Maybe``, or the format needs a new version.
+A key that an earlier format lacks is a ``Maybe``. If it changes the answers, the format needs a new
+version, so that an earlier release refuses the file.
 """
 
 from .._features import Encoder
@@ -87,6 +88,7 @@ KINDS["eulac"] = Kind(
     lam=NUMBER.at("lam_"),
     gamma=NUMBER.at("gamma_"),
     norm=NUMBER.at("norm_"),
+    units=Maybe(Array(None)).at("units_"),
     novelty_bound=NUMBER.at("_novelty_bound"),
     function=expansion("C").at("_function"),
 )

@@ -17,6 +17,7 @@ from .._drift import warn_of_drift
 from .._kernels.classifier import KernelClassifier
 from .._kernels.distances import median_squared_distance
 from .._kernels.landmarks import MOST_EXACT_ROWS, N_COMPONENTS, Landmarks, landmark_count
+from .._kernels.units import column_units, in_units
 from ..theta._shares import known_shares
 from . import exact, streamed
 from .detail import LEAST_SHARE, with_detail
@@ -35,7 +36,8 @@ class EULAC(KernelClassifier):
         θ·mean_i [f_ac - f_y](x_i) + mean_j [ψ(f_ac(u_j)) + Σ_k ψ(-f_k(u_j))] + λ·Σ‖f‖²
 
     over labelled rows x_i and unlabelled rows u_j. The largest score wins. Beyond the paper, a
-    row out of the kernel's reach of every training row is called augmented.
+    row out of the kernel's reach of every training row is called augmented, and columns in
+    different units are divided by their ranges.
 
     Parameters
     ----------
@@ -46,7 +48,7 @@ class EULAC(KernelClassifier):
         ψ. The squared loss has a closed form and is by far the fastest.
     lam, gamma : "auto" or float
         λ, and γ in exp(-γ‖a - b‖²). "auto" cross-validates the unbiased risk of the 0-1 loss,
-        with that of ψ to break ties.
+        with that of ψ to break ties. A given γ is in the columns' own units, which then stay.
     prior_shift : bool
         Let the known classes' shares differ between labelled and unlabelled rows.
     unlabelled, augmented_label : label
@@ -67,6 +69,8 @@ class EULAC(KernelClassifier):
     theta_, lam_, gamma_ : float
     class_shares_ : array of shape (K,)
         Each known class's share of the unlabelled rows. They sum to ``theta_``.
+    units_ : array of shape (columns,) or None
+        What each column is divided by, or None where they serve as they are.
     norm_ : float
         √Σ‖f‖² in the kernel's space.
 
@@ -91,6 +95,7 @@ class EULAC(KernelClassifier):
         "prior_shift": ["boolean"],
         "n_components": N_COMPONENTS,
     }
+    units_: np.ndarray | None
 
     def __init__(
         self,
@@ -126,6 +131,8 @@ class EULAC(KernelClassifier):
         gamma = None if self.gamma == "auto" else float(self.gamma)
         if gamma is not None:
             _warn_if_mismatched(gamma, X)
+        self.units_ = column_units(X, codes) if gamma is None else None
+        X = in_units(X, self.units_)
         shares = known_shares(self.theta, X, codes, self.classes_[:-1], rng, self.prior_shift)
 
         share = most_exact / len(codes)
@@ -156,7 +163,7 @@ class EULAC(KernelClassifier):
         self._novelty_bound = 2 * float(self._function.norms.max())
 
     def _evaluate(self, X: Rows) -> tuple[np.ndarray, np.ndarray]:
-        return self._function.evaluate(X)
+        return self._function.evaluate(in_units(X, self.units_))
 
     def _probabilities(self, scores: np.ndarray) -> np.ndarray:
         if self.loss != "logistic":

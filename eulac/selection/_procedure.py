@@ -88,7 +88,7 @@ class ConformalSelector(BaseEstimator):
         self.p_values_[judged] = p_values
         self.q_values_[judged] = stats.false_discovery_control(p_values)
         self.selected_ = self.q_values_ <= self.fdr
-        self.new_share_bound_ = new_share_bound(p_values, len(hidden))
+        self.new_share_bound_: float | None = new_share_bound(p_values, len(hidden))
         if not self.selected_.any():
             _warn_if_too_few(p_values, len(labelled), len(hidden), self.fdr)
         self._check_assumption(X, codes, known, rng)

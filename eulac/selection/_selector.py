@@ -46,10 +46,11 @@ class NewRowSelector(ConformalSelector):
         1 on labelled rows. A q-value is the least ``fdr`` that selects the row.
     scores_ : array of the same shape
         Larger means newer; NaN on labelled rows.
-    new_share_bound_ : float
+    new_share_bound_ : float or None
         A 95% lower bound on the new share of the unlabelled rows. New classes may overlap known.
+        None under drift, which voids it.
     drift_detected_ : bool
-        If so, neither bound is guaranteed.
+        If so, the bound on false flags is not guaranteed.
 
     Examples
     --------
@@ -90,11 +91,12 @@ class NewRowSelector(ConformalSelector):
         found = examine(narrowed(X, used), codes, rng)
         self.drift_detected_ = found.detected
         if found.detected:
+            self.new_share_bound_ = None
             names: Any = getattr(self, "feature_names_in_", None) if used is None else used.tolist()
             told = found.explain(known, names)
             warnings.warn(
                 f"{told} That voids the guarantee: more than {self.fdr:g} of the flags may be "
-                "false, and new_share_bound_ too high. Label some rows of the current data.",
+                "false, and the new share has no bound. Label some rows of the current data.",
                 AssumptionWarning,
                 stacklevel=4,
             )

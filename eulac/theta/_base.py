@@ -10,6 +10,7 @@ from .._core import labels
 from .._core.columns import narrowed, used_columns
 from .._core.contract import seeded_generator, unfitted_on_failure, validate_rows
 from .._core.rows import Rows
+from .._kernels.units import column_units, in_units
 
 
 class ThetaEstimator(BaseEstimator):
@@ -27,7 +28,9 @@ class ThetaEstimator(BaseEstimator):
             _, codes = labels.encode(y, self.unlabelled)
             check_consistent_length(X, codes)
             labels.require_unlabelled(codes, self.unlabelled)
-            self._fit(narrowed(X, used_columns(X)), codes, seeded_generator(self.random_state))
+            X = narrowed(X, used_columns(X))
+            X = in_units(X, column_units(X, codes))
+            self._fit(X, codes, seeded_generator(self.random_state))
         return self
 
     def __sklearn_tags__(self) -> Tags:

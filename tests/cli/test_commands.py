@@ -168,7 +168,7 @@ def test_foreign_model_files_are_refused(capsys):
     main(FIT)
     document = json.loads(zipfile.ZipFile("model").read("model.json"))
     with zipfile.ZipFile("newer", "w") as archive:
-        archive.writestr("model.json", json.dumps(document | {"format_version": 3}))
+        archive.writestr("model.json", json.dumps(document | {"format_version": 4}))
     with open("pickled", "wb") as file:
         np.savez(file, array0=np.array([print], dtype=object))
     with zipfile.ZipFile("pickled", "a") as archive:

@@ -79,7 +79,7 @@ def test_a_loaded_estimator_is_the_saved_one(kind, convert, y, parameters, path)
     first = members(path)
     eulac.save(pickle.loads(pickle.dumps(loaded)), path)
     assert_same_answers(model, eulac.load(path), convert(TEST))
-    assert json.loads(first["model.json"])["format_version"] == 2
+    assert json.loads(first["model.json"])["format_version"] == 3
 
 
 def test_parameters_that_are_objects(path):
@@ -152,7 +152,7 @@ def with_coefficients(change):
         (with_document(lambda d: d["estimator"].update(kind="os.system")), "does not know"),
         (with_document(lambda d: d["estimator"].update(features=3)), "do not fit together"),
         (with_document(lambda d: d["estimator"]["state"].pop("theta")), "theta is missing"),
-        (with_document(lambda d: d.update(format_version=3)), "upgrade"),
+        (with_document(lambda d: d.update(format_version=4)), "upgrade"),
         (lambda content: content.update({"model.json": "[" * 10**6}), "nested too deeply"),
         (lambda content: content.update({"model.json": " " * 2**25 + "{}"}), "larger than 32 MB"),
         (lambda content: content.pop("model.json"), "lacks model.json"),

@@ -169,7 +169,9 @@ def test_a_quiet_batch_gets_no_flag_and_no_warning(rows):
 def test_drift_voids_the_guarantee(rows, y, cause):
     frame = pd.DataFrame(rows, columns=list("abc")[: rows.shape[1]])
     with pytest.warns(AssumptionWarning, match=f"({cause}).*voids the guarantee") as caught:
-        assert NewRowSelector(random_state=1).fit(frame, y).drift_detected_
+        selector = NewRowSelector(random_state=1).fit(frame, y)
+    assert selector.drift_detected_
+    assert selector.new_share_bound_ is None
     assert caught[-1].filename == __file__
 
 
