@@ -83,7 +83,7 @@ def outputs(
         theta = None
     if (verdict := attribute(model, "verdict_")) is not None and str(verdict) not in VERDICTS:
         raise ValueError(f"unknown verdict {verdict!r}: expected one of {', '.join(VERDICTS)}")
-    answers = theta, verdict, attribute(model, "selected_")
+    answers = theta, verdict, attribute(model, "selected_"), attribute(model, "transduction_")
     if hasattr(model, "predict") or all(answer is None for answer in answers):
         arrays["predictions"] = checked_predictions(model.predict(test), rows, classes)
     if attribute(model, "novelty_score"):

@@ -25,7 +25,8 @@ PREDICTIONS = np.array([0, -1, 1, 1, -1, -1, -1, 0])
 FIT = Fit(
     ROW
     | {"status": "ok", "fit_seconds": 2.0, "drift_detected": True, "n_new": 3}
-    | {"theta_used": 0.5, "theta_low": 0.4, "theta_high": 0.55, "share_bound": 0.4},
+    | {"theta_used": 0.5, "theta_low": 0.4, "theta_high": 0.55, "share_bound": 0.4}
+    | {"accuracy_estimate": 0.8, "accuracy_low": 0.7, "accuracy_high": 0.9},
     {
         "predictions": PREDICTIONS,
         "novelty": np.array([0, 5, 1, 2, 6, 7, np.inf, 3]),
@@ -33,6 +34,9 @@ FIT = Fit(
         "probabilities": (0.05 + 0.85 * np.eye(3))[PREDICTIONS],
         "groups": np.array([-1, -2, -1, -1, 0, 0, 1, -1]),
         "selected": np.array([True, False, False, True, False]),
+        "transduction": np.array([0, 1, 0, -1, 1]),
+        "asked": np.array([False, False, True, False, False]),
+        "audit_scores": np.zeros(5),
     },
     TRUTH,
 )
@@ -46,6 +50,8 @@ def test_every_metric_against_a_calculation_by_hand():
     expected |= {"nmi": 1.5 / 2.125 * 7 / 6, "ari": 22 / 43, "group_error": 1}
     expected |= {"fit_seconds": 2, "drift_detected": 1}
     expected |= {"width": 0.15, "detection": 1, "inconclusive": 0, "nothing_new": 0}
+    expected |= {"audit_coverage": 1, "audit_width": 0, "plain_width": 0, "unasked_f1": 7 / 9}
+    expected |= {"batch_accuracy": 0.6, "accuracy_error": 0.2, "accuracy_coverage": 0}
     row = scored(FIT, measures())
     assert {name: row[name] for name in METRICS if name != "false_alarm"} == pytest.approx(expected)
 

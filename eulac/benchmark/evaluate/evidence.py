@@ -50,6 +50,12 @@ class Evidence:
     probabilities: np.ndarray | None  # the new class last
     clusters: np.ndarray | None  # the known class, or else a number for the row's group
     selected: np.ndarray | None  # over the unlabelled rows
+    transduction: np.ndarray | None  # the answers on the unlabelled rows
+    asked: np.ndarray | None  # the unlabelled rows whose labels the method asked for
+    audit_scores: np.ndarray | None  # over the unlabelled rows; audits are drawn from them
+    accuracy_estimate: float | None  # of `transduction`, made without labels
+    accuracy_low: float | None
+    accuracy_high: float | None
     theta_used: float | None
     theta_low: float | None
     theta_high: float | None
@@ -67,7 +73,8 @@ class Evidence:
                 groups == -1, predictions, len(truth.known) + 2 + groups.astype(int)
             )
         probabilities, selected = stored("probabilities"), stored("selected")
-        figures = ("theta_used", "theta_low", "theta_high", "share_bound", "n_new")
+        figures = ["theta_used", "theta_low", "theta_high", "share_bound", "n_new"]
+        figures += ["accuracy_estimate", "accuracy_low", "accuracy_high"]
         return cls(
             y_true=truth.test,
             classes=truth.test_classes,
@@ -80,6 +87,9 @@ class Evidence:
             probabilities=None if probabilities is None else probabilities.astype(float),
             clusters=clusters,
             selected=None if selected is None else selected.astype(bool),
+            transduction=stored("transduction"),
+            asked=stored("asked"),
+            audit_scores=stored("audit_scores"),
             verdict=fit.row.get("verdict") or implied(fit.row, fit.arrays),
             **{name: fit.row.get(name) for name in figures},  # type: ignore[arg-type]
         )

@@ -153,6 +153,49 @@ def bound_coverage(theta_true: float, share_bound: float) -> float:
     return share_bound <= 1 - theta_true + 1e-12
 
 
+@metric("Coverage of an audit's interval", better=NEITHER)
+def audit_coverage(y_unlabelled: ndarray, audit_scores: ndarray) -> float:
+    from .audits import repeated
+
+    return repeated(audit_scores, y_unlabelled < 0).coverage
+
+
+@metric("Width of an audit's interval", better=SMALLER)
+def audit_width(y_unlabelled: ndarray, audit_scores: ndarray) -> float:
+    from .audits import repeated
+
+    return repeated(audit_scores, y_unlabelled < 0).width
+
+
+@metric("Width of a plain random sample's interval", better=NEITHER)
+def plain_width(y_unlabelled: ndarray, audit_scores: ndarray) -> float:
+    from .audits import expected_plain_width
+
+    return expected_plain_width(y_unlabelled < 0)
+
+
+@metric("Macro-F1 on the batch's other rows")
+def unasked_f1(y_unlabelled: ndarray, transduction: ndarray, asked: ndarray) -> float | None:
+    return None if asked.all() else metrics.macro_f1(y_unlabelled[~asked], transduction[~asked])
+
+
+@metric("Accuracy on the batch")
+def batch_accuracy(y_unlabelled: ndarray, transduction: ndarray) -> float:
+    return (y_unlabelled == transduction).mean()
+
+
+@metric("Error of the estimated accuracy", better=SMALLER)
+def accuracy_error(y_unlabelled: ndarray, transduction: ndarray, accuracy_estimate: float) -> float:
+    return abs(accuracy_estimate - batch_accuracy(y_unlabelled, transduction))
+
+
+@metric("Coverage of the accuracy's interval", better=NEITHER, rate=True)
+def accuracy_coverage(
+    y_unlabelled: ndarray, transduction: ndarray, accuracy_low: float, accuracy_high: float
+) -> float:
+    return accuracy_low <= batch_accuracy(y_unlabelled, transduction) <= accuracy_high
+
+
 @metric("Power")
 def power(y_unlabelled: ndarray, selected: ndarray) -> float | None:
     return selected[y_unlabelled < 0].mean() if (y_unlabelled < 0).any() else None

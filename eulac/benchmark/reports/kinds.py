@@ -22,6 +22,7 @@ KINDS = {
     "bars": Kind(("by_dataset",), ("scores",)),
     "summary": Kind(("pooled",)),
     "verdicts": Kind(("alarms", "intervals"), ("alarms",)),
+    "audits": Kind(("audits", "accuracies")),
     "curves": Kind((), ("curves",), range(1, 3), repeats=True),
     "theta_sensitivity": Kind(
         (), ("theta_sensitivity",), ("theta_given", "theta_true"), repeats=True

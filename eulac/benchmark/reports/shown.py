@@ -24,6 +24,7 @@ SETTINGS = {
     "new_share": ("Share of new rows", "{}% new"),
     "drift": ("Strength of the drift", "drift {}"),
     "batch": ("Kind of batch", "{}"),
+    "params.n_labels": ("Labels from the batch", "{} labels"),
 }
 GIVEN = {
     "theta": ("†", "Given the true share of augmented rows, which favours it."),

@@ -8,6 +8,7 @@ import pandas as pd
 from ..evaluate.cells import complete_means
 from ..evaluate.registry import METRICS
 from ..evaluate.statistics import holm
+from .audits import accuracies, audits
 from .literature import paper_means, published_means
 from .settings import View
 from .sheet import NO_VALUE, Note, Sheet
@@ -179,5 +180,14 @@ def theta_errors(trials: pd.DataFrame, view: View) -> Sheet:
 
 TABLES: dict[str, Callable[[pd.DataFrame, View], Sheet]] = {
     table.__name__: table
-    for table in (comparison, by_dataset, pooled, theta_errors, alarms, intervals)
+    for table in (
+        comparison,
+        by_dataset,
+        pooled,
+        theta_errors,
+        alarms,
+        intervals,
+        audits,
+        accuracies,
+    )
 }

@@ -9,6 +9,7 @@ FIRST = [
 ]
 OPTIONAL = [
     *("training_risk", "n_new", "share_bound", "verdict"),
+    *("accuracy_estimate", "accuracy_low", "accuracy_high"),
     *("lac_risk", "lac_bayes", "lac_estimate", "error", "error_bayes"),
 ]
 TEXT = [*CELL, "status", "reason", "known", "split", "chosen", "processor", "digest", "warnings"]

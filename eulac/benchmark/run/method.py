@@ -10,6 +10,7 @@ from ..splits.drawing import Secret, Visible
 
 # Imported by name, so that only tuned methods depend on what it imports.
 TUNER = "eulac.benchmark.run.tuning.choose"
+Truth = Literal["theta", "labels", "n_new", "annotator"]
 
 
 class Tuning(Record):
@@ -26,7 +27,7 @@ class Recipe(Record):
     input: Literal["features", "table"] = Field(
         "features", description="With table, it gets a DataFrame of the columns as they were read."
     )
-    given: Annotated[list[Literal["theta", "labels", "n_new"]], BeforeValidator(listed)] = Field(
+    given: Annotated[list[Truth], BeforeValidator(listed)] = Field(
         [], description="Truth that the method is handed."
     )
     tune: Tuning | None = Field(None, description="Arguments chosen by the unbiased risk.")
@@ -56,5 +57,8 @@ class Recipe(Record):
 def given_arguments(recipe: Recipe, visible: Visible, secret: Secret) -> dict[str, Any]:
     new = secret.train_classes[(visible.y < 0) & (secret.y < 0)]
     # A sample may hold no known row at all, and θ must be positive.
-    truth = {"theta": max(float(secret.theta), 1e-6), "n_new": len(np.unique(new))}
+    truth: dict[str, Any] = {"theta": max(float(secret.theta), 1e-6), "n_new": len(np.unique(new))}
+    # A known class has its code, and each new one a number above all codes.
+    named = np.where(secret.y < 0, len(secret.known) + secret.train_classes, secret.y)
+    truth["annotator"] = named
     return {name: value for name, value in truth.items() if name in recipe.given}

@@ -12,8 +12,15 @@ FIGURES = {
     "drift_detected": "drift_detected_",
     "n_new": "n_new_",
     "share_bound": "new_share_bound_",
+    "accuracy_estimate": "accuracy_",
 }
-PER_UNLABELLED_ROW = {"selected": ("selected_", bool), "p_values": ("p_values_", np.float32)}
+PER_UNLABELLED_ROW = {
+    "selected": ("selected_", bool),
+    "p_values": ("p_values_", np.float32),
+    "transduction": ("transduction_", np.int32),
+    "asked": ("asked_", bool),
+    "audit_scores": ("audit_scores_", np.float32),
+}
 
 
 def _columns(model: Any, name: str, test: Any, classes: int) -> np.ndarray | None:
@@ -36,6 +43,8 @@ def further_outputs(
 ) -> tuple[dict[str, float], dict[str, Any]]:
     """Figures, and arrays."""
     found = {name: attribute(model, source) for name, source in FIGURES.items()}
+    if interval := attribute(model, "accuracy_interval_"):
+        found["accuracy_low"], found["accuracy_high"] = interval
     arrays = {"probabilities": _columns(model, "predict_proba", test, y.max() + 1)}
     if (scores := _columns(model, "decision_function", test, y.max() + 1)) is not None:
         arrays["best_known"] = scores[:, :-1].argmax(axis=1).astype(np.int32)
