@@ -1,5 +1,7 @@
 """Seeds for the estimators inside an estimator."""
 
+import random
+import sys
 from typing import Any
 
 import numpy as np
@@ -23,3 +25,11 @@ def seed_parts(model: Any, seed: int) -> None:
     folds = params.get("cv")  # a splitter has no get_params
     if getattr(folds, "shuffle", True) and getattr(folds, "random_state", 0) is None:
         params["cv"].random_state = seed
+
+
+def seed_global_generators(seed: int) -> None:
+    """For a method that takes no ``random_state``, or holds a part that was given none."""
+    random.seed(seed)
+    np.random.seed(seed)  # noqa: NPY002
+    if torch := sys.modules.get("torch"):
+        torch.manual_seed(seed)

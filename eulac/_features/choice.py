@@ -85,7 +85,7 @@ def learn(encoder: "Encoder", tables: Sequence[Table], reading: Reading) -> Stat
     names = [leaf for n in first.columns if n not in left_out for leaf in first.leaves(n)]
     names = [n for n in names if n not in left_out and (n in declared or not first.vectors)]
     kinds = column_kinds(first, [name for name in names if name not in declared])
-    unused = _unused(first, kinds) if encoder.scale else set()
+    unused = _unused(first, kinds)
     kept = _shared(tables, [name for name in names if name not in unused], declared)
 
     parts: list[AnyPart | None] = []

@@ -37,7 +37,8 @@ class Encoder(TransformerMixin, BaseEstimator):
     keep_case : bool
         Whether categories that differ only in case are different.
     scale : bool
-        If false, numbers stay as they are and may not be missing, and all categories count.
+        If false, numbers stay as they are, with NaN where one is missing, and all categories
+        count.
     """
 
     def __init__(

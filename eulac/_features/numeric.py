@@ -119,7 +119,8 @@ def _floats(table: Table, names: Sequence[str], reading: Reading) -> np.ndarray:
     return np.array(values, float) if table.vectors else values
 
 
-def _drop_codes(values: np.ndarray) -> None:
+def drop_codes(values: np.ndarray) -> None:
+    """Put NaN in place of a code such as -9999 that lies far from the rest of its column."""
     ends = np.isin(np.fmin.reduce(values), CODES) | np.isin(np.fmax.reduce(values), CODES)
     for column in (values[:, at] for at in np.flatnonzero(ends)):
         coded = np.isin(column, CODES)
@@ -130,7 +131,7 @@ def _drop_codes(values: np.ndarray) -> None:
 
 def _statistics(values: np.ndarray) -> np.ndarray:
     """Each column's median, least and greatest value but for strays, and furthest stray."""
-    _drop_codes(values)
+    drop_codes(values)
     values.sort(axis=0)  # NaN goes last
     counts, columns = np.sum(~np.isnan(values), axis=0), np.arange(values.shape[1])
     median = (values[(counts - 1) // 2, columns] + values[counts // 2, columns]) / 2

@@ -1,4 +1,4 @@
-"""The suite's way: numbers as they are with no gap allowed, and every category with weight 1."""
+"""The suite's way: numbers as they are with NaN in the gaps, and every category with weight 1."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -26,12 +26,6 @@ class PlainNumbers(Part):
     def transform(self, table: Table, reading: Reading) -> np.ndarray:
         values = named_numbers(table, self.names, reading)
         values = values if isinstance(values, np.ndarray) else values.toarray()
-        if np.isnan(values).any():
-            row, at = np.argwhere(np.isnan(values))[0]
-            name = self.names[at] if table.origin.numbered else repr(self.names[at])
-            raise ValueError(
-                f"{table.source}, {table.origin.unit} {table.lines[row]}: column {name} is empty."
-            )
         return np.ascontiguousarray(values)
 
 

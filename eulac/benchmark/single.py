@@ -37,7 +37,7 @@ def read_config(extra_files: Sequence[Path], overrides: Sequence[str]) -> Config
     raw: dict[str, Any] = {}
     for layer in [*(load_configfile(str(file)) for file in files), parse_config(overrides)]:
         update_config(raw, layer)
-    return load_config(raw, files)
+    return load_config(raw, files, overrides)
 
 
 class SingleTrial:

@@ -10,6 +10,7 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from .._core.exceptions import DeclinedError
+from .._core.seeds import seed_global_generators
 from .._core.unwrap import attribute, novelty_score
 from ._builder import build
 from ._outputs import checked_fit, checked_novelty, checked_predictions
@@ -31,6 +32,7 @@ class _Example:
         )
         self.y, self.truth = np.append(labelled, np.full(len(mixed), -1)), mixed
         self.given = [self.X.copy(), self.y.copy(), self.test.copy()]
+        seed_global_generators(0)
         self.model = build(entry, seed=0)
         checked_fit(self.model, self.given[0], self.given[1])
         self.predictions = checked_predictions(self.model.predict(self.given[2]), len(mixed), known)
@@ -55,15 +57,12 @@ def _inputs(entry: Entry) -> str | None:
 
 
 def _seeds(entry: Entry) -> str | None:
-    def global_state() -> Any:
-        return repr(np.random.get_state())  # noqa: NPY002
-
-    before, first, second = global_state(), _Example(entry, spread=0.2), _Example(entry, spread=0.2)
-    advice = "take `random_state` in __init__ and draw from np.random.default_rng(random_state)"
-    if global_state() != before:
-        return f"the method uses NumPy's global generator; {advice}"
+    first, second = _Example(entry, spread=0.2), _Example(entry, spread=0.2)
     if np.any(first.predictions != second.predictions) or np.any(first.novelty != second.novelty):
-        return f"two runs with one seed differ; {advice}"
+        return (
+            "two runs with one seed differ; take `random_state` in __init__, and pass that "
+            "integer on to each estimator and to np.random.default_rng"
+        )
     return None
 
 

@@ -76,3 +76,10 @@ def import_paths(entry: Mapping[str, Any]) -> Iterator[str]:
     yield ".".join(_locate(entry["estimator"]))
     for inner in entries(list((entry.get("params") or {}).values())):
         yield from import_paths(inner)
+
+
+def import_entries(value: Any) -> None:
+    """Import everything that the entries in a value build."""
+    for entry in entries(value):
+        load(entry["estimator"])
+        import_entries(list((entry.get("params") or {}).values()))

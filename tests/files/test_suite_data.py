@@ -61,8 +61,7 @@ def test_named_columns():
 @pytest.mark.parametrize(
     ("content", "entry", "cause"),
     [
-        (b"x,y\n1,a\n2,b\n3,a\n", {}, "header"),
-        (b"1,2,a\n3,,b\n", {}, "line 2: column 1 is empty"),
+        (b"x,y\n1,\n2,\n", {}, "no label in column 'y'; set label_column"),
         (b"1,2,a\n1,2,a\n3,b\n", {}, "line 3: 2 fields"),
         (CONTENT, {"label_column": 5}, "no column 5"),
         (CONTENT, {"format": "idx"}, "not in IDX"),
@@ -72,6 +71,40 @@ def test_named_columns():
 def test_bad_files(content, entry, cause):
     with pytest.raises(ValueError, match=cause):
         read({"f": content}, **entry)
+
+
+@pytest.mark.parametrize("header", [b"", b"size,colour,kind\n"])
+@pytest.mark.parametrize("rows", [b"1,red,a\n0,tan,b\n1,red,a\n", b"y,red,a\nn,tan,b\ny,red,a\n"])
+def test_the_last_column_is_the_label_under_a_header_too(header, rows):
+    X, labels = read({"f": header + rows})
+    assert [row[-3:] for row in X] == [[1, 1, 0], [0, 0, 1], [1, 1, 0]]
+    assert labels == ["a", "b", "a"]
+
+
+def test_gaps_codes_ids_and_dates_are_read_as_the_command_reads_them(capsys):
+    sizes = ["", "NA", "-9999", *range(27)]
+    lines = [f"c{n},2024-01-{n + 1:02},{size},{'ab'[n % 2]}" for n, size in enumerate(sizes)]
+    X, labels = read({"f": "\n".join(["id,day,size,kind", *lines, "c,2024-02-01,1,"]).encode()})
+    np.testing.assert_array_equal(X, np.c_[[np.nan] * 3 + list(range(27))])
+    assert labels == ["a", "b"] * 15
+    notes = capsys.readouterr().err
+    assert "1 row(s) of f have no label" in notes
+    assert "it names each row. text_columns keeps it" in notes
+
+
+def test_arff():
+    head = b"@relation r\n@attribute x real\n@attribute n {1,2}\n@attribute c {a,b}\n@data\n"
+    X, labels = read({"f": head + b"?,1,a\n2.5,2,b\n3,?,a\n"}, format="arff")
+    np.testing.assert_array_equal(X, [[np.nan, 0, 1, 0], [2.5, 0, 0, 1], [3, 1, 0, 0]])
+    assert labels == ["a", "b", "a"]
+
+
+def test_all_bad_columns_are_named_at_once_with_the_keys_that_mend_them():
+    lines = [f"{n or 'oops'},a remark {n},and another {n},{n % 2}" for n in range(60)]
+    with pytest.raises(ValueError) as error:
+        read({"f": "\n".join(["x,first,second,kind", *lines]).encode()})
+    assert all(word in str(error.value) for word in ("'x'", "'first'", "'second'", "ignore_col"))
+    assert "--" not in str(error.value)
 
 
 def test_libsvm_files_share_one_width_and_index_base():

@@ -2,11 +2,13 @@
 
 import ctypes
 import os
+import random
 import signal
 import sys
 import time
 import warnings
 
+import joblib
 import numpy as np
 
 from eulac.toolkit import DeclinedError
@@ -29,6 +31,12 @@ class Method:
             case "SIGTERM" | "SIGKILL" if os.path.exists("signal"):
                 os.remove("signal")
                 signal.raise_signal(signal.Signals[self.fault])
+            case "chatters":
+                print("first", "x" * 5_000_000, "last")
+            case "draws":
+                self.theta_ = np.random.rand() * random.random() * (hash("a") % 97 + 1) / 98  # noqa: NPY002
+            case "spreads":
+                self.theta_ = 1 / joblib.effective_n_jobs(-1)
             case "hangs":
                 time.sleep(60)
             case "swells":

@@ -1,8 +1,17 @@
+from pathlib import Path
+
 import pytest
 import yaml
 
 from eulac.benchmark.config import Config, ConfigError, load_config
+from eulac.benchmark.single import read_config
 from tests.suite.driving import plan
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("EULAC_OFFLINE", raising=False)
 
 
 def experiment(**keys):
@@ -77,3 +86,58 @@ def test_the_schema_describes_the_keys():
     schema = Config.model_json_schema()
     assert {"except", "split", "vary", "show"} < set(schema["$defs"]["Experiment"]["properties"])
     assert schema["additionalProperties"] is False
+
+
+def loaded(text, *arguments):
+    Path("config.yaml").write_text(text)
+    return read_config([], arguments)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("methods:\n A: {}\n B: {}\n A: {}", "config.yaml: 'A' is given twice, in lines 3 and 5"),
+        ("methods: {}\nseed: 1\nmethods: {}", "'methods' is given twice, in lines 2 and 4"),
+        ("datasets: {letter: {path: mine.csv}}", "datasets.letter: that name has files already"),
+        ("datasets: {mine: {path: '*.arff'}}", r"datasets.mine: no file matches \*.arff"),
+        ("compare: baselines.mine.OSNN", "another method is called OSNN"),
+        ("compare: Forest", "compare: 'Forest' is none of"),
+    ],
+)
+def test_nothing_in_a_file_is_dropped_in_silence(text, message):
+    with pytest.raises(ConfigError, match=message):
+        loaded(f"base: eulac\n{text}")
+
+
+def test_a_name_stays_as_it_is_spelled():
+    assert loaded("base: eulac\nname: 0.10").name == "0.10"
+    config = loaded("base: eulac\nname: 0.10", "name=007", "seed=3")
+    assert (config.name, config.seed) == ("007", 3)
+
+
+def test_a_short_config_lies_over_the_shipped_one():
+    shipped = plan(offline=False).config
+    assert loaded("base: eulac\nmethods:\n") == shipped.model_copy(update={"base": "eulac"})
+    config = loaded(
+        "base: eulac\ndatasets: {usps: {samples: 2}}\n"
+        "methods: {EVM: null, PULSE: {estimator: my.PULSE}, NRPR: {params: {epochs: 5}}}"
+    )
+    assert "EVM" not in config.methods
+    assert config.methods["PULSE"].tables == ["table1", "extended"]
+    assert config.methods["NRPR"].params == shipped.methods["NRPR"].params | {"epochs": 5}
+    assert [config.datasets[name].samples for name in ("usps", "usps test file")] == [2, None]
+
+
+def test_a_glob_gives_a_data_set_for_each_file():
+    Path("t").mkdir()
+    for name in "b.arff", "a.csv.gz", "usps.arff", "c.csv", "c.arff":
+        Path("t", name).touch()
+    config = loaded(
+        "base: eulac\ndatasets: {mine: {path: t/*, label_column: 0}}\n"
+        "experiments: {own: {show: table, datasets: [segment, mine]}}",
+        "only_datasets=mine",
+    )
+    assert config.only_datasets == ["a", "b", "t/c.arff", "t/c.csv", "usps (mine)"]
+    assert config.experiments["own"].datasets == ["segment", *config.only_datasets]
+    entry = config.datasets["usps (mine)"]
+    assert (entry.files[0].path, entry.label_column) == ("t/usps.arff", 0)

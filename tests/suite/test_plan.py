@@ -9,6 +9,7 @@ import pytest
 
 from eulac.benchmark import sources
 from eulac.benchmark.config import ConfigError
+from eulac.benchmark.data.availability import reason_file
 from eulac.benchmark.plan.batches import minutes
 from eulac.benchmark.plan.checking import Checker
 from tests.problems import ROOT
@@ -185,6 +186,38 @@ def test_a_wrong_class_or_argument_is_found_before_any_fit(overrides, message, m
     monkeypatch.chdir(ROOT / "tests")  # one folder, so that one worker serves all cases
     with pytest.raises(ConfigError, match=message):
         Checker(plan(only_methods="OSNN", **overrides)).check([("table1", "usps")])
+
+
+def test_a_method_that_cannot_be_imported_costs_only_its_own_jobs(monkeypatch, capsys):
+    monkeypatch.chdir(ROOT / "tests")
+    methods = {"Old": {"estimator": "eulac.gone.Old"}, "Plugin": {"estimator": "NotInstalled"}}
+    keys = {"methods": methods, "only_methods": "OSNN,Old,Plugin"}
+    Checker(plan(**keys)).check([("table1", "usps"), ("table1", "mnist")])
+    old, plugin = capsys.readouterr().err.splitlines()
+    assert old.startswith("Method Old is unavailable: cannot import eulac.gone.Old")
+    assert plugin.startswith("Method Plugin is unavailable: no installed package")
+    with pytest.raises(ConfigError, match=r"methods\.Old"):
+        Checker(plan(**keys, strict=True)).check([("table1", "usps")])
+
+
+def test_a_dry_run_goes_by_the_files_at_hand(monkeypatch, capsys):
+    (mirrored := Path("mirror/letter/letter-recognition.data")).parent.mkdir(parents=True)
+    mirrored.touch()
+    monkeypatch.setenv("EULAC_DATA_MIRROR", "mirror")
+    monkeypatch.delenv("EULAC_OFFLINE", raising=False)
+    reason_file("letter").parent.mkdir(parents=True)
+    for name in "letter", "mnist":
+        reason_file(name).write_text("HTTP 503")
+    names = ["letter", "segment", "usps", "mnist", "mine"]
+    for offline, lacking in (False, ["mine"]), (True, ["usps", "mnist", "mine"]):
+        available = plan(offline=offline, datasets={"mine": {"path": "a.csv"}}).available
+        available.foresee(names)
+        assert [name for name in names if name not in available] == lacking
+    said = capsys.readouterr().err
+    assert "To be downloaded, and unavailable with no network: usps\n" in said
+    assert "mnist is unavailable if its download fails again: HTTP 503" in said
+    assert "at usps/zip.train.gz in the folder that EULAC_DATA_MIRROR names" in said
+    assert "mine is unavailable: there is no file a.csv" in said
 
 
 def test_a_method_may_run_on_fewer_samples():

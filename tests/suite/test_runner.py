@@ -11,9 +11,13 @@ import pytest
 
 from eulac.benchmark.data.dataset import Dataset
 from eulac.benchmark.perform import perform
+from eulac.benchmark.reports.shown import failure_notes
+from eulac.benchmark.results.trials import read_trials
 from eulac.benchmark.run import clock, splitting
 from eulac.benchmark.run.external import external_outcome
 from eulac.benchmark.run.outcome import read_outcomes
+from eulac.benchmark.run.preparing import prepare_dataset
+from eulac.benchmark.run.scores import score
 from eulac.benchmark.run.shared_work import SharedWork
 from eulac.benchmark.run.trial import fit_stored_trial
 from eulac.benchmark.splits.drawing import Secret
@@ -90,6 +94,44 @@ def test_a_trial_that_a_signal_cut_short_is_fitted_again():
     Path("signal").touch()
     perform(job)  # the system may have been short of memory, so the other trials go on
     assert (statuses(), job.is_current) == (["error", "ok"], False)
+
+
+def test_a_method_gets_one_core_a_short_log_and_seeded_global_generators(monkeypatch):
+    def thetas():
+        perform(job)
+        return [outcome.record.get("theta_used") for _, outcome in read_outcomes(job.output)]
+
+    monkeypatch.delenv("PYTHONHASHSEED", raising=False)
+    job = job_for({"estimator": FAULTY}, vary={"params.fault": ["draws", "spreads", "chatters"]})
+    first = thetas()
+    log = Path(job.log).read_text()
+    assert (log[:5], log[-5:], len(log) < 1e6) == ("first", "last\n", True)
+    assert first[1] == 1
+    assert first[0] == thetas()[0] > 0
+
+
+def test_data_that_give_no_split_give_every_trial_a_status():
+    Path("words.csv").write_text("x,kind\n" + "1,a\n2,b\n" * 9 + "3\n")
+    Path("rare.csv").write_text("x,kind\n" + "1,a\n2,b\n" * 200 + "3,c\n" * 2)
+    planned = plan(
+        **TINY,
+        only_methods="OSNN",
+        datasets={name: {"path": f"{name}.csv", "hidden": ["c"]} for name in ("words", "rare")},
+        experiments={"table1": {"vary": {"new_share": [0.2]}}},
+    )
+    for name, status, reason in [
+        ("words", "unavailable", "line 20"),
+        ("rare", "skipped", "class 'c' has 2 row(s), which leaves 2 + 5 + 5 of the 40 + 80 + 80"),
+    ]:
+        prepare_dataset(planned.prepare(name))
+        splitting.split(planned.split("table1", name, "0-0"))
+        splitting.export(planned.export("table1", name, 0))
+        perform(planned.fit("table1", name, "OSNN", "0-0"))
+        score(job := planned.score("table1", name))
+        trials = read_trials([job.output])
+        assert trials["status"].tolist() == [status]
+        assert trials["macro_f1"].isna().all()
+        assert reason in failure_notes(trials)[0]
 
 
 def test_named_outputs_are_stored():

@@ -1,11 +1,15 @@
 import hashlib
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
+from scipy import sparse
 
 from eulac.benchmark.data.dataset import Dataset
 from eulac.benchmark.splits import Design, draw_split, known_classes, scale_to_unit
 from eulac.benchmark.splits.drawing import draw
+from eulac.benchmark.splits.features import filled
+from eulac.benchmark.splits.simulated import check_sizes
 from tests.suite.driving import plan
 
 SHUTTLE = np.repeat(range(7), [45586, 50, 171, 8903, 3267, 10, 13])
@@ -79,3 +83,28 @@ def test_more_unlabelled_rows_leave_the_others_alone():
 def test_test_rows_do_not_shape_the_scaling():
     train, test = scale_to_unit(np.array([[1, 5], [3, 5]], np.uint8), np.array([[0, 7]], np.uint8))
     assert (train.tolist(), test.tolist()) == ([[0, 0], [1, 0]], [[-0.5, 2]])
+
+
+@pytest.mark.parametrize("kind", [np.array, sparse.csr_matrix])
+def test_gaps_get_the_median_of_the_training_rows(kind):
+    train = kind([[0, np.nan, 1], [2, np.nan, 1], [9, np.nan, 1], [np.nan, np.nan, 1]])
+    train, test = filled(train, kind([[np.nan, 5, np.nan], [100, np.nan, 0]]))
+    assert sparse.csr_matrix(train).toarray()[3].tolist() == [2, 0, 1]
+    assert sparse.csr_matrix(test).toarray().tolist() == [[2, 5, 1], [100, 0, 0]]
+
+
+@pytest.mark.parametrize(
+    ("sizes", "theta", "refused"),
+    [
+        ([4320, 4266, 2], 0.8, True),
+        ([4320, 4266, 40], 0.8, True),  # a tenth of the rows asked for, from plenty
+        ([4320, 4266, 2], None, False),  # the class is as rare as it is in the data
+        ([50, 50, 50], None, False),  # a small data set gives what it has
+        ([5, 5, 5], None, True),
+    ],
+)
+def test_a_split_that_shrinks_too_far_is_refused(sizes, theta, refused):
+    y, design = np.repeat(range(3), sizes), Design(hidden=["c"], theta=theta)
+    split = draw_split(y, design, 0, "data", 0, 0, names := list("abc"))
+    with pytest.raises(ValueError, match="rows asked for") if refused else nullcontext():
+        check_sizes(y, split, design, names)

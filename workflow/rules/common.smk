@@ -23,7 +23,8 @@ def one_line():
 
 ROOT = Path(str(workflow.basedir))
 with one_line():
-    plan = Planner(load_config(config, workflow.configfiles), ROOT)
+    ARGUMENTS = workflow.config_settings.config_args or ()
+    plan = Planner(load_config(config, workflow.configfiles, ARGUMENTS), ROOT)
 checker = Checker(plan)
 RUN, WORK = plan.folder, plan.work
 CELL = Cell(WORK, "{experiment}", "{dataset}")
@@ -86,6 +87,6 @@ def settle(experiments):
     """Fetch and check first, so that only what can be run gets jobs."""
     cells = sorted({pair for experiment in experiments for pair in plan.cells(experiment)})
     if workflow.is_main_process and workflow.executor_plugin:
-        if not workflow.dryrun:
-            plan.available.fetch([dataset for _, dataset in cells])
+        datasets = [dataset for _, dataset in cells]
+        (plan.available.foresee if workflow.dryrun else plan.available.fetch)(datasets)
         checker.check(cells)

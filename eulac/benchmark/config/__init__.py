@@ -1,6 +1,7 @@
 """The suite's configuration: typed, checked, and with its defaults filled in."""
 
-from .loading import ConfigError, load_config
+from .errors import ConfigError
+from .loading import load_config
 from .model import Config, Dataset, Experiment, Method
 
 __all__ = ["Config", "ConfigError", "Dataset", "Experiment", "Method", "load_config"]

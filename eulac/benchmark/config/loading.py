@@ -7,8 +7,11 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from .model import Config
-from .text import as_written, typed
+from .errors import ConfigError
+from .files import SHIPPED, as_written, over_shipped, refuse_pooling
+from .folders import expand_folders
+from .model import Config, Method
+from .text import typed
 
 SECTIONS = ("datasets", "methods", "experiments")
 RULES = {
@@ -23,10 +26,6 @@ RULES = {
     "collect",
     "report",
 }
-
-
-class ConfigError(ValueError):
-    """The configuration is wrong; the message names the key."""
 
 
 def _one_line(error: ValidationError) -> str:
@@ -50,6 +49,7 @@ def _check_references(config: Config, removed: Mapping[str, set[str]]) -> None:
 
     check("only_datasets", config.only_datasets, config.datasets)
     check("only_methods", config.only_methods, config.methods)
+    check("compare", config.compare, config.methods)
     check("only_experiments", config.only_experiments, [*config.experiments, *config.tracks])
     for name, entry in config.experiments.items():
         key = f"experiments.{name}"
@@ -72,9 +72,32 @@ def _check_references(config: Config, removed: Mapping[str, set[str]]) -> None:
             chain.append(base)
 
 
-def load_config(raw: Mapping[str, Any], files: Iterable[str | Path] = ()) -> Config:
-    """``raw`` was merged from ``files`` and the command line. An entry that is null is left out."""
-    given, removed = typed(dict(raw), as_written(files)), {}
+def _enter_compared_classes(config: Config) -> None:
+    """An import path under ``compare`` needs no entry, and is named as its class is."""
+    for at, path in enumerate(config.compare):
+        if path not in config.methods and "." in path:
+            config.compare[at] = name = path.rpartition(".")[2]
+            if config.methods.setdefault(name, Method(estimator=path)).estimator != path:
+                raise ConfigError(f"compare: another method is called {name}; give yours an entry")
+
+
+def _as_spelled(raw: dict[str, Any], written: list[dict], arguments: Iterable[str]) -> dict:
+    """Snakemake reads ``name=0.10`` as the number 0.1. Each key's own type converts its text."""
+    spelled = {key: text for layer in written for key, text in layer.items() if key == "name"}
+    spelled |= dict(argument.partition("=")[::2] for argument in arguments)
+    return raw | {key: text for key, text in spelled.items() if type(raw.get(key)) in (int, float)}
+
+
+def load_config(
+    raw: Mapping[str, Any], files: Iterable[str | Path] = (), arguments: Iterable[str] = ()
+) -> Config:
+    """``raw`` was merged from ``files`` and ``--config``'s arguments. A null entry is left out."""
+    written = [as_written(Path(file)) for file in files]
+    given, removed = _as_spelled(dict(raw), written, arguments), {}
+    if given.get("base") == "eulac":
+        given = over_shipped(given, as_written(SHIPPED))
+    given = typed(given, written)
+    refuse_pooling(given.get("datasets"), written)
     for section in SECTIONS:
         if isinstance(entries := given.get(section), dict):
             kept = {str(k): entry for k, entry in entries.items() if entry not in (None, "null")}
@@ -85,5 +108,7 @@ def load_config(raw: Mapping[str, Any], files: Iterable[str | Path] = ()) -> Con
         config = Config.model_validate(given)
     except ValidationError as error:
         raise ConfigError(_one_line(error)) from None
+    expand_folders(config)
+    _enter_compared_classes(config)
     _check_references(config, removed)
     return config

@@ -86,6 +86,7 @@ def _is_free(name: str) -> str:
 
 
 class Config(Record):
+    base: Literal["eulac"] | None = Field(None, description="Lie over the shipped config.")
     name: Annotated[str, Field(pattern=r"^\w[\w.-]*$"), AfterValidator(_is_free)] = Field(
         "run", description="The folder under results/."
     )
@@ -98,6 +99,7 @@ class Config(Record):
     configurations: Count = Field(10, description="Choices of known classes.")
     samples: Count = Field(10, description="Draws of rows per configuration.")
     sizes: Sizes = Field(Sizes(), description="Rows per trial of a simulated split.")
+    compare: Names = Field([], description="Fit only these, and show the published trials too.")
     only_datasets: Names = []
     only_methods: Names = []
     only_experiments: Names = Field([], description="Experiments or tracks.")

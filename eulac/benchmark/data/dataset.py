@@ -12,9 +12,16 @@ from scipy import sparse
 from ..paths import save_arrays
 
 
+class UnreadableError(ValueError):
+    """A data set's files are at hand, but give no rows. It is stored in place of the arrays."""
+
+    def save(self, path: str | Path) -> None:
+        save_arrays(path, {"unreadable": str(self)})
+
+
 @dataclass
 class Dataset:
-    X: Any  # dense or CSR
+    X: Any  # dense or CSR, with NaN where a number is missing
     y: np.ndarray  # positions in `classes`
     classes: np.ndarray
     parts: np.ndarray | None = None  # each row's, for a fixed split
@@ -55,6 +62,8 @@ class Dataset:
     def load(cls, path: str | Path) -> Self:
         with np.load(path) as stored:
             arrays = dict(stored)
+        if "unreadable" in arrays:
+            raise UnreadableError(str(arrays["unreadable"]))
         X = arrays.get("X")
         if X is None:
             content = arrays["data"], arrays["indices"], arrays["indptr"]

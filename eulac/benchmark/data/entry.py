@@ -92,7 +92,7 @@ class DatasetEntry(_Keys):
     )
     part_column: int | str | None = Field(None, description="Each row's part in a fixed split.")
     scale: bool | None = Field(None, description="By default, all but embeddings and matrices.")
-    header: bool | None = Field(None, description="By default, if any column is given by name.")
+    header: bool | None = Field(None, description="By default the first rows tell it.")
     delimiter: str | None = Field(None, min_length=1, max_length=1)
     decimal: Literal[".", ","] | None = None
     encoding: str | None = None

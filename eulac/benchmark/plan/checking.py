@@ -1,6 +1,7 @@
-"""Refusing a wrong class, argument or value before any job starts."""
+"""Before any job starts: refusing a wrong argument, and naming what cannot be imported."""
 
 import os
+import sys
 from typing import Any
 
 from ..config import ConfigError
@@ -10,6 +11,7 @@ from ..splits.trials import PARAMETER
 from .planner import Planner
 
 SECONDS = 120
+ARGUMENTS = "eulac.benchmark.run.arguments"
 
 
 class Checker:
@@ -18,6 +20,7 @@ class Checker:
     def __init__(self, plan: Planner):
         self._plan = plan
         self._taken: dict[str, set[str]] = {}
+        self._import_failures: dict[str, str | None] = {}
 
     def _pending(self, experiment: str, dataset: str) -> list[str]:
         plan = self._plan
@@ -30,18 +33,29 @@ class Checker:
             )
         ]
 
+    def _ask(self, process: Worker, function: str, *arguments: Any) -> Any:
+        return process.call(f"{ARGUMENTS}:{function}", *arguments, log=os.devnull, seconds=SECONDS)
+
+    def _can_import(self, process: Worker, method: str) -> bool:
+        """One that cannot costs only its own jobs, unless the run is for such methods alone."""
+        config, failures = self._plan.config, self._import_failures
+        if method not in failures:
+            reason = self._ask(process, "import_failure", config.methods[method].recipe)
+            failures[method], chosen = reason, config.compare or config.only_methods
+            if reason and (config.strict or (chosen and all(map(failures.get, chosen)))):
+                raise ConfigError(f"methods.{method}: {reason}")
+            if reason:
+                print(f"Method {method} is unavailable: {reason}", file=sys.stderr)
+        return not failures[method]
+
     def _keys_taken(self, process: Worker, method: str, varied: dict[str, list[Any]]) -> set[str]:
         if (key := canonical([method, varied])) not in self._taken:
-            arguments = method, self._plan.config.methods[method].recipe, varied
+            self._taken[key], recipe = set(varied), self._plan.config.methods[method].recipe
             try:
-                self._taken[key] = process.call(
-                    "eulac.benchmark.run.arguments:check",
-                    *arguments,
-                    log=os.devnull,
-                    seconds=SECONDS,
-                )
+                if self._can_import(process, method):
+                    self._taken[key] = self._ask(process, "check", method, recipe, varied)
             except StoppedError:  # its fits will record the crash
-                self._taken[key] = set(varied)
+                pass
             except ValueError as error:
                 raise ConfigError(str(error)) from None
         return self._taken[key]

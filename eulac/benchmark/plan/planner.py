@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ...toolkit._names import EntryError, import_paths
-from ..config import Config, ConfigError
+from ..config import Config
 from ..data.availability import Availability
 from ..data.entry import DatasetEntry
 from ..keys import digest
@@ -56,8 +56,8 @@ class Planner(Members):
         try:
             grid = entry.tune.grid if entry.tune else {}
             return [*import_paths(entry.entry(**grid)), *[TUNER] * bool(grid)]
-        except EntryError as error:
-            raise ConfigError(f"methods.{method}: {error}") from None
+        except EntryError:  # the checker and its fits say why
+            return []
 
     def is_ours(self, method: str) -> bool:
         return all(path.startswith("eulac.") for path in self.method_paths(method))

@@ -6,6 +6,7 @@ import pandas as pd
 
 from ..evaluate.cells import compare
 from ..evaluate.registry import Metric
+from ..results.columns import NO_SPLIT
 from ..results.trials import completed, setting_text, settings
 from ..splits.batches import KINDS
 from .settings import View
@@ -98,8 +99,12 @@ def cells_of(
 
 def failure_notes(trials: pd.DataFrame) -> list[str]:
     unavailable = trials[trials["status"] == "unavailable"].drop_duplicates("dataset")
-    failed = trials[~trials["status"].isin(["ok", "unavailable"])]
-    return [f"{row.dataset} is unavailable: {row.reason}" for row in unavailable.itertuples()] + [
+    failed = trials[~trials["status"].isin(["ok", *NO_SPLIT])]
+    notes = [f"{row.dataset} is unavailable: {row.reason}" for row in unavailable.itertuples()]
+    for dataset, rows in trials[trials["status"] == "skipped"].groupby("dataset"):
+        count = rows["method"].value_counts().max()
+        notes.append(f"{dataset} is skipped in {count} trial(s): {rows['reason'].iloc[0]}")
+    return notes + [
         f"{method} on {dataset}: {status} in {len(rows)} trial(s): {rows['reason'].iloc[0]}"
         for (method, dataset, status), rows in failed.groupby(["method", "dataset", "status"])
     ]

@@ -14,3 +14,4 @@ OPTIONAL = [
 ]
 TEXT = [*CELL, "status", "reason", "known", "split", "chosen", "processor", "digest", "warnings"]
 COUNTS = ["configuration", "sample", "n_labelled", "n_unlabelled", "n_test", "seed"]
+NO_SPLIT = ["unavailable", "skipped"]  # the statuses that the data give to every method alike

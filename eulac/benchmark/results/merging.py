@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 import pandas as pd
 
-from .columns import CELL
+from .columns import CELL, NO_SPLIT
 from .provenance import Part, cells_of, holdings
 from .store import Run
 from .trials import SPLIT, setting_text, settings
@@ -30,7 +30,7 @@ def _check_origin(old: Part, new: Part) -> None:
 
 def _check_splits(kept: pd.DataFrame, added: pd.DataFrame, family: Collection[str]) -> None:
     kept, added = (trials[trials["experiment"].isin(family)] for trials in (kept, added))
-    kept, added = (trials[trials["status"] != "unavailable"] for trials in (kept, added))
+    kept, added = (trials[~trials["status"].isin(NO_SPLIT)] for trials in (kept, added))
     if not len(kept) or not len(added):
         return
     name = added["experiment"].iloc[0]

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...toolkit._builder import validate
-from ...toolkit._names import EntryError, entries, load
+from ...toolkit._names import EntryError, entries, import_entries, load
 from ..splits.trials import PARAMETER
 from .method import Recipe
 
@@ -36,14 +36,24 @@ def varied_arguments(recipe: Recipe, setting: Mapping[str, Any]) -> dict[str, An
     return arguments
 
 
+def import_failure(recipe: Recipe) -> str | None:
+    """Why the method cannot be imported."""
+    try:
+        import_entries(recipe.entry())
+    except EntryError as error:
+        return str(error)
+    except (Exception, SystemExit) as error:
+        return f"{type(error).__name__}: {error}"
+    return None
+
+
 def check(name: str, recipe: Recipe, vary: Mapping[str, list[Any]]) -> set[str]:
-    """Raise for a wrong class, argument or value. Returns the varied keys that it takes."""
+    """Raise for a wrong argument or value. Returns the varied keys that it takes."""
     grid = recipe.tune.grid if recipe.tune else {}
     fixed: dict[str, Any] = {key: EXAMPLES[key] for key in recipe.given if key in EXAMPLES}
     fixed |= {key: values[0] for key, values in grid.items()}
     trials = [{key: value} for key, values in grid.items() for value in values]
     try:
-        load(str(recipe.estimator))
         varied = {
             key: [varied_arguments(recipe, {key: value}) for value in values]
             for key, values in vary.items()

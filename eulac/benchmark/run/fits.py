@@ -8,8 +8,10 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from ..splits.trials import Trial, batch_range
-from .outcome import Outcome, save_outcomes
+from .outcome import Outcome, refusal, save_outcomes
 from .worker import KilledError, StoppedError, TimedOutError, Worker, worker
 
 if TYPE_CHECKING:
@@ -20,6 +22,9 @@ TRIAL = "eulac.benchmark.run.trial"
 
 
 def _supervised(process: Worker, job: FitJob, trial: Trial) -> Outcome:
+    with np.load(job.cell.visible(job.batch)) as splits:
+        if refused := refusal(splits, trial.split):
+            return refused
     process.call(f"{TRIAL}:ready")  # starting a worker is not charged to the timeout
     return process.call(
         f"{TRIAL}:fit_stored_trial",

@@ -17,7 +17,13 @@ class Outcome:
 
     @classmethod
     def failure(cls, status: str, reason: str) -> Self:
-        return cls({"status": status, "reason": " ".join(reason.split())[:500]})
+        return cls({"status": status, "reason": " ".join(reason.split())[:2000]})
+
+
+def refusal(splits: Mapping[str, np.ndarray], split: str) -> Outcome | None:
+    """What every method gets for a trial whose split could not be drawn."""
+    key = f"{split}/refusal"
+    return Outcome.failure(*map(str, splits[key])) if key in splits else None
 
 
 def save_outcomes(path: str, outcomes: Mapping[str, Outcome]) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ..data.dataset import UnreadableError
 from ..data.prepare import prepare
 
 if TYPE_CHECKING:
@@ -11,4 +12,7 @@ if TYPE_CHECKING:
 
 
 def prepare_dataset(job: PrepareJob) -> None:
-    prepare(job.entry).save(job.output)
+    try:
+        prepare(job.entry).save(job.output)
+    except UnreadableError as error:  # its trials get a status, and the other data sets go on
+        error.save(job.output)

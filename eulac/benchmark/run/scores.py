@@ -13,7 +13,7 @@ from ..evaluate import Fit, Truth, write_scores
 from ..splits.drawing import Secret, Visible
 from ..splits.trials import Trial
 from .external import external_outcome
-from .outcome import Outcome, read_outcomes
+from .outcome import Outcome, read_outcomes, refusal
 
 if TYPE_CHECKING:
     from ..plan.jobs import ScoreJob
@@ -72,6 +72,9 @@ def _fits(job: ScoreJob) -> Iterator[Fit]:
             key = trial_key(cell.experiment, protocol.dataset, each.method, trial)
             if job.unavailable is not None:
                 yield Fit(key | {"status": "unavailable", "reason": job.unavailable})
+                continue
+            if refused := refusal(shown, trial.split):
+                yield Fit(key | refused.record)
                 continue
             visible, secret = Visible.read(shown, trial), Secret.read(truth, trial)
             if each.external:

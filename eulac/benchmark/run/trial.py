@@ -14,10 +14,13 @@ import numpy as np
 
 from ..._core import reuse
 from ..._core.exceptions import DeclinedError
+from ..._core.seeds import seed_global_generators
 from ..._core.unwrap import attribute
 from ...toolkit._builder import build
+from ...toolkit._names import import_entries
 from ...toolkit._outputs import checked_fit, outputs, scoring_once
 from ..data.dataset import Dataset
+from ..results.machine import processor
 from ..splits.drawing import Secret, Visible, features, table_rows
 from ..splits.trials import Protocol, Trial
 from .arguments import varied_arguments
@@ -47,7 +50,9 @@ def fit_trial(
         train, test = features(data, protocol, trial, visible)
     y = (secret.y if "labels" in recipe.given else visible.y).astype(int)
     arguments = given_arguments(recipe, *split) | varied_arguments(recipe, trial.setting)
-    model = build(recipe.entry(**arguments), trial.seed)  # its imports are not charged to the fit
+    import_entries(recipe.entry(**arguments))  # which is not charged to the fit, and may draw
+    seed_global_generators(trial.seed)
+    model = build(recipe.entry(**arguments), trial.seed)
     began, chosen = clock(), {}
     if recipe.tune:
         chosen = pkgutil.resolve_name(TUNER)(
@@ -90,6 +95,7 @@ def fit_stored_trial(job: FitJob, trial: Trial) -> Outcome:
         outcome = Outcome.failure("error", f"{type(error).__name__}: {error}")
     finally:
         reuse.cache.reset(token)
+    outcome.record["processor"] = processor() if "fit_seconds" in outcome.record else ""
     for text in dict.fromkeys(f"{each.category.__name__}: {each.message}" for each in caught):
         print(f"{trial.name}: {text}")
     if caught:

@@ -24,6 +24,7 @@ THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA")
 # glibc then reuses the memory of freed arrays, which saves a small fit a tenth of its time.
 ALLOCATOR = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 LIGHT_MEGABYTES = 600  # a heavier worker is not kept, as its memory would count against a method
+KEPT_LOG_BYTES = 200_000  # at each end
 # These ask a whole run to end, and say nothing about the method.
 ENDING = {"SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGXCPU"}
 
@@ -63,6 +64,17 @@ def _serve(connection: Connection, root: str) -> None:
             connection.send(answer)
 
 
+def _trim(log: str | None) -> None:
+    """Keep the start and the end of a long log. The worker appends, so it can write on."""
+    if log and os.path.isfile(log) and os.path.getsize(log) > 3 * KEPT_LOG_BYTES:
+        with open(log, "r+b") as file:
+            file.seek(-KEPT_LOG_BYTES, os.SEEK_END)
+            end = file.read(KEPT_LOG_BYTES)
+            file.seek(KEPT_LOG_BYTES)
+            file.write(b"\n[The middle of this log was dropped.]\n" + end)
+            file.truncate()
+
+
 def _megabytes(processes: list[psutil.Process]) -> float:
     total = 0
     for process in processes:
@@ -80,6 +92,8 @@ class Worker:
         context = get_context("loky")  # which neither forks nor imports the main script again
         self._connection, theirs = context.Pipe()
         limits = {f"{name}_NUM_THREADS": str(self._threads) for name in THREAD_VARIABLES}
+        limits["LOKY_MAX_CPU_COUNT"] = str(self._threads)  # what n_jobs=-1 comes to
+        limits["PYTHONHASHSEED"] = "0"  # the order of a set of strings is a global draw too
         settings = limits | {name: os.environ.get(name, usual) for name, usual in ALLOCATOR.items()}
         self._process = context.Process(target=_serve, args=(theirs, str(self._root)), env=settings)
         self._process.start()
@@ -111,6 +125,7 @@ class Worker:
         try:
             self._connection.send((function, arguments, log))
             while not self._connection.poll(0.25):
+                _trim(log)
                 if time.monotonic() > deadline:
                     raise TimedOutError(f"no result within the timeout of {seconds:g} s")
                 if time.monotonic() > listed + 3:  # listing reads every process of the machine
@@ -133,6 +148,8 @@ class Worker:
         except BaseException:
             self.stop()
             raise
+        finally:
+            _trim(log)
         if error:
             raise error
         return result

@@ -12,9 +12,9 @@ from ..._core.exceptions import DeclinedError
 from ..keys import derive_seed
 from .batches import draw_batch
 from .classes import class_names
-from .features import drifted, scale_to_unit
+from .features import drifted, filled, scale_to_unit
 from .fixed import draw_fixed
-from .simulated import draw_split
+from .simulated import check_sizes, draw_split
 from .trials import Protocol, Trial
 
 if TYPE_CHECKING:
@@ -59,6 +59,7 @@ def draw(data: Dataset, protocol: Protocol, trial: Trial) -> tuple[Visible, Secr
         split = draw_batch(y, trial.design, *key)
     elif protocol.roles is None:
         split = draw_split(y, trial.design, *key, names)
+        check_sizes(y, split, trial.design, names)
     elif data.parts is None:
         raise ValueError(f"Data set {protocol.dataset} has no parts for a fixed split.")
     else:
@@ -75,7 +76,7 @@ def draw(data: Dataset, protocol: Protocol, trial: Trial) -> tuple[Visible, Secr
 
 def features(data: Dataset, protocol: Protocol, trial: Trial, visible: Visible) -> tuple[Any, Any]:
     """The training rows and the test rows, as a method gets them."""
-    train, test = data.X[visible.train], data.X[visible.test]
+    train, test = filled(data.X[visible.train], data.X[visible.test])
     if strength := trial.setting.get("drift"):
         rng = np.random.default_rng(derive_seed(trial.seed, "drift"))
         train, test = drifted(train, visible.y, test, strength, rng)

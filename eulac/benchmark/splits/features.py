@@ -5,6 +5,28 @@ from typing import Any
 import numpy as np
 
 
+def filled(train: Any, test: Any) -> tuple[Any, Any]:
+    """Put the training rows' median in each gap, or 0 where they have no value at all."""
+
+    def gaps(X: Any) -> np.ndarray:
+        """The column of each one."""
+        if hasattr(X, "toarray"):
+            return X.indices[np.isnan(X.data)]
+        return np.nonzero(np.isnan(X))[1]
+
+    if train.dtype.kind != "f" or not len(columns := np.union1d(gaps(train), gaps(test))):
+        return train, test
+    medians, train, test = np.zeros(train.shape[1]), train.copy(), test.copy()
+    for at in columns:
+        values = train[:, at].toarray() if hasattr(train, "toarray") else train[:, at]
+        if len(present := values[~np.isnan(values)]):
+            medians[at] = np.median(present)
+    for X in train, test:
+        values = X.data if hasattr(X, "toarray") else X
+        values[np.isnan(values)] = medians[gaps(X)]
+    return train, test
+
+
 def scale_to_unit(train: Any, test: Any) -> tuple[Any, Any]:
     """Scale each feature to [0, 1] by the training rows alone. Sparse rows keep their zeros."""
     train = train.astype(float)

@@ -9,6 +9,8 @@ from ..keys import derive_seed
 from .classes import choose_known
 from .design import Design, Split
 
+LEAST_PART, LEAST_ROWS = 0.25, 10  # below either, a shrunk split is no longer the task asked for
+
 
 def _class_shares(
     sizes: np.ndarray, is_known: np.ndarray, design: Design, rng: np.random.Generator
@@ -87,3 +89,22 @@ def draw_split(
     # the same rows when an experiment varies another size.
     test = take(np.zeros_like(sizes), n_test)
     return Split(known, take(sizes - n_labelled, n_labelled), take(n_test, n_unlabelled), test)
+
+
+def check_sizes(y: np.ndarray, split: Split, design: Design, names: Sequence[str]) -> None:
+    """Refuse a split that shrank for want of one class's rows, or to almost nothing.
+
+    A small data set may well give fewer rows than were asked for, if it gives most of its own.
+    """
+    roles = split.labelled, split.unlabelled, split.test
+    asked = np.array([design.labelled, design.unlabelled, design.test])
+    got, sizes = np.array([len(rows) for rows in roles]), np.bincount(y)
+    used = np.bincount(y[np.concatenate(roles)], minlength=len(sizes))
+    possible = min(asked.sum(), sizes[used > 0].sum())
+    if got.sum() < LEAST_PART * possible or (got < np.minimum(asked, LEAST_ROWS)).any():
+        scarce = int(np.argmax(used / sizes))
+        raise ValueError(
+            f"class {names[scarce]!r} has {sizes[scarce]:,} row(s), which leaves "
+            f"{' + '.join(map(str, got))} of the {' + '.join(map(str, asked))} labelled, "
+            "unlabelled and test rows asked for."
+        )
