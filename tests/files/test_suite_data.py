@@ -74,10 +74,10 @@ def test_bad_files(content, entry, cause):
 
 
 @pytest.mark.parametrize("header", [b"", b"size,colour,kind\n"])
-@pytest.mark.parametrize("rows", [b"1,red,a\n0,tan,b\n1,red,a\n", b"y,red,a\nn,tan,b\ny,red,a\n"])
+@pytest.mark.parametrize("rows", [b"1,red,a\n0,tan,b\n1,tan,a\n", b"y,red,a\nn,tan,b\ny,tan,a\n"])
 def test_the_last_column_is_the_label_under_a_header_too(header, rows):
     X, labels = read({"f": header + rows})
-    assert [row[-3:] for row in X] == [[1, 1, 0], [0, 0, 1], [1, 1, 0]]
+    assert [row[-3:] for row in X] == [[1, 1, 0], [0, 0, 1], [1, 0, 1]]
     assert labels == ["a", "b", "a"]
 
 

@@ -84,6 +84,13 @@ def _complete(table: Table, name: str, values: np.ndarray) -> np.ndarray:
     return values.astype(str)
 
 
+def _label_columns(tables: Sequence[Table], entry: DatasetEntry) -> list[str]:
+    first, label = tables[0], entry.label_column
+    if label == -1 and not first.default_label and first.vectors and len(first.columns) > 1:
+        raise ValueError(f"{first.source}: set label_column to one of {', '.join(first.columns)}.")
+    return [(label == -1 and table.default_label) or first.find(label) for table in tables]
+
+
 def _labelled_rows(table: Table, name: str) -> Table:
     if (empty := read_labels(table, name, check=False) == "").all():
         raise ValueError(f"{table.source} has no label in column {name!r}; set label_column.")
@@ -125,13 +132,8 @@ def _faults_by_column(encoder: Encoder, tables: list[Table]) -> Iterator[str]:
 
 
 def pooled(tables: list[Table], parts: list[str], entry: DatasetEntry) -> Dataset:
-    first, label = tables[0], entry.label_column
-    if first.origin.numbered and not first.vectors:
-        _check_widths(tables)
-    if label == -1 and not first.default_label and first.vectors and len(first.columns) > 1:
-        raise ValueError(f"{first.source}: set label_column to one of {', '.join(first.columns)}.")
-    names = [(label == -1 and table.default_label) or first.find(label) for table in tables]
-    tables = [_labelled_rows(*pair) for pair in zip(tables, names, strict=True)]
+    first = tables[0]
+    names = _label_columns(tables, entry)
     labels, ignored = _labels(tables, names), [*map(first.find, entry.ignore_columns)]
     if entry.part_column is None:
         roles = np.repeat(parts, list(map(len, tables)))
@@ -165,4 +167,7 @@ def pooled(tables: list[Table], parts: list[str], entry: DatasetEntry) -> Datase
 def read_tables(entry: DatasetEntry) -> Dataset:
     tables = [_read(file, entry) for file in entry.files]
     tables, parts = _with_label_files(tables, [file.part_name for file in entry.files])
+    if tables[0].origin.numbered and not tables[0].vectors:
+        _check_widths(tables)
+    tables = list(map(_labelled_rows, tables, _label_columns(tables, entry)))
     return replace(pooled(tables, parts, entry), columns=packed(tables, entry))
