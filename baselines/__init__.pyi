@@ -1,9 +1,12 @@
 from .adadetect import AdaDetect as AdaDetect
+from .bbsd import BBSD as BBSD
 from .bounded_eulac import BoundedEULAC as BoundedEULAC
 from .ceiling import Ceiling as Ceiling
 from .conformal_iforest import ConformalIForest as ConformalIForest
+from .domain_classifier import DomainClassifier as DomainClassifier
 from .evm import EVM as EVM
 from .hdbscan_groups import HDBSCANGroups as HDBSCANGroups
+from .isolation_forest_alarm import IsolationForestAlarm as IsolationForestAlarm
 from .kmeans_groups import KMeansGroups as KMeansGroups
 from .lac_forest import LACForest as LACForest
 from .lacu_svm import LACUSVM as LACUSVM

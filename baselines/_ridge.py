@@ -1,8 +1,11 @@
 """Weighted kernel ridge regression: the learner of the rivals that leave theirs open."""
 
+from collections.abc import Callable
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
+import psutil
 from scipy import linalg, optimize, special
 from sklearn.utils import gen_batches
 
@@ -18,23 +21,40 @@ from eulac.toolkit import (
 
 from ._gaussian import gaussian
 
-MOST_ROWS, MOST_TUNING_ROWS = 4000, 1500
+TUNING_ROWS, BLOCK_ROWS = 1500, 1024
 Setting = tuple[float, float]  # γ, and the ridge on a row of weight 1
-Problem = tuple[np.ndarray, ...]  # squared distances, targets, weights and groups of twins
+
+
+class Problem(NamedTuple):
+    distances: Callable[[slice], np.ndarray]  # squared, from some of the rows to all
+    targets: np.ndarray
+    weights: np.ndarray
+    twins: np.ndarray
 
 
 def _group_sums(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
     return np.column_stack([np.bincount(groups, column)[groups] for column in values.T])
 
 
+def _square_matrix(rows: int, dtype: np.dtype) -> np.ndarray:
+    needed, available = dtype.itemsize * rows**2, psutil.virtual_memory().available
+    if needed > available:
+        raise MemoryError(
+            f"Kernel ridge regression on {rows:,} rows needs {needed / 1e9:,.1f} GB, but "
+            f"{available / 1e9:,.1f} GB are available. Fit this method on a sample of the rows."
+        )
+    return np.empty((rows, rows), dtype)
+
+
 def _solve(problem: Problem, setting: Setting) -> tuple[np.ndarray, np.ndarray]:
     """The coefficients, and each row's scores from the fit without it and its twins."""
     distances, targets, weights, groups = problem
-    ridges = (setting[1] / weights)[:, None]
+    rows, ridges = len(weights), (setting[1] / weights)[:, None]
     # Single precision is twice as fast, and safe while the ridge dwarfs its rounding.
-    single = ridges.min() > 2e-6 * len(distances)
-    matrix = gaussian(distances.astype(np.float32 if single else float), setting[0])
-    matrix.flat[:: len(matrix) + 1] += ridges[:, 0]
+    matrix = _square_matrix(rows, np.dtype(np.float32 if ridges.min() > 2e-6 * rows else float))
+    for block in gen_batches(rows, BLOCK_ROWS):
+        matrix[block] = gaussian(distances(block).astype(matrix.dtype), setting[0])
+    matrix.flat[:: rows + 1] += ridges[:, 0]
     factor = linalg.cholesky(matrix.T, lower=True, overwrite_a=True, check_finite=False)
     root = linalg.get_lapack_funcs("trtri", (factor,))(factor, lower=True, overwrite_c=True)[0]
     coef = (root.T @ (root @ targets.astype(root.dtype))).astype(float)
@@ -45,10 +65,10 @@ def _solve(problem: Problem, setting: Setting) -> tuple[np.ndarray, np.ndarray]:
 
 
 class Ridge:
-    """Fitted to at most 4000 of the rows with a positive weight, as EULAC is solved exactly.
+    """Solved exactly on all rows with a positive weight, so memory grows with their square.
 
-    Without a ``setting``, γ and the ridge minimise the leave-one-out squared error. ``held_out``
-    has out-of-sample scores for all rows. ``strata`` are codes, for drawing a subsample.
+    Without a ``setting``, γ and the ridge minimise the leave-one-out squared error on a sample of
+    1500 rows, drawn within ``strata``. ``held_out`` has out-of-sample scores for all rows.
     """
 
     def __init__(
@@ -60,23 +80,26 @@ class Ridge:
         rng: np.random.Generator,
         setting: Setting | None = None,
     ):
-        def drawn(most: int) -> tuple[np.ndarray, Problem]:
-            used, kinds = np.flatnonzero(weights > 0), strata + 1
-            rows = used[subsample(strata[used], most, rng)]
+        used, kinds = np.flatnonzero(weights > 0), strata + 1
+
+        def problem(rows: np.ndarray, distances: Callable[[slice], np.ndarray]) -> Problem:
             whole, part = (np.bincount(kinds[each], weights[each]) for each in (used, rows))
             scaled = weights[rows] * whole[kinds[rows]] / part[kinds[rows]]
-            chosen, scaled = X[rows], scaled / scaled.mean()
-            return rows, (squared_distances(chosen), targets[rows], scaled, twin_groups(chosen))
+            return Problem(distances, targets[rows], scaled / scaled.mean(), twin_groups(X[rows]))
 
-        self.setting = setting or _tuned(drawn(MOST_TUNING_ROWS)[1], median_squared_distance(X))
-        rows, problem = drawn(MOST_ROWS)
-        self._rows, self.held_out = X[rows].astype(float), targets.copy()
-        self._coef, self.held_out[rows] = _solve(problem, self.setting)
-        if len(others := np.setdiff1d(np.arange(len(strata)), rows)):
+        if setting is None:
+            sample = used[subsample(strata[used], TUNING_ROWS, rng)]
+            known_distances = squared_distances(X[sample]).__getitem__
+            setting = _tuned(problem(sample, known_distances), median_squared_distance(X))
+        self.setting, self._rows, self.held_out = setting, X[used].astype(float), targets.copy()
+        whole = problem(used, lambda block: squared_distances(self._rows[block], self._rows))
+        self._coef, self.held_out[used] = _solve(whole, setting)
+        if len(others := np.flatnonzero(weights <= 0)):
             self.held_out[others] = self(X[others])
 
     def __call__(self, X: Rows) -> np.ndarray:
-        blocks = (squared_distances(X[rows], self._rows) for rows in gen_batches(X.shape[0], 2048))
+        batches = gen_batches(X.shape[0], BLOCK_ROWS)
+        blocks = (squared_distances(X[rows], self._rows) for rows in batches)
         return np.vstack([gaussian(block, self.setting[0]) @ self._coef for block in blocks])
 
 

@@ -14,7 +14,8 @@ from eulac.toolkit import AugmentedClassifier, Rows
 
 from ._groups import largest_first
 
-MOST_DIMENSIONS, MOST_ROWS, LEAST_SIZE, CORE_NEIGHBOURS = 50, 10_000, 10, 5
+MOST_DIMENSIONS, LEAST_SIZE, CORE_NEIGHBOURS = 50, 10, 5
+MOST_BRUTE_ROWS = 10_000  # beyond this a tree finds the same groups without a square matrix
 
 
 class HDBSCANGroups(AugmentedClassifier):
@@ -35,14 +36,14 @@ class HDBSCANGroups(AugmentedClassifier):
         self.estimator_ = RefinedEULAC(random_state=int(rng.integers(2**31))).fit(X, codes)
         seed, hidden = int(rng.integers(2**31)), np.flatnonzero(codes < 0)
         new = hidden[self.estimator_.novelty_score(X[hidden]) > 0]
-        rows, self.n_new_ = _dense(X[rng.permutation(new)[:MOST_ROWS]]), 0
+        rows, self.n_new_ = _dense(X[rng.permutation(new)]), 0
         if len(rows) < 2 * LEAST_SIZE:
             return
-        class_size = (len(hidden) - len(new)) / (codes.max() + 1) * len(rows) / len(new)
+        class_size = (len(hidden) - len(new)) / (codes.max() + 1)
         least = int(np.clip(min(class_size, len(rows)) / 5, LEAST_SIZE, None))
         self.pca_ = PCA(min(MOST_DIMENSIONS, *rows.shape), random_state=seed).fit(rows)
         rows = self.pca_.transform(rows)
-        search = "brute" if rows.shape[1] > 20 else "auto"
+        search = "brute" if rows.shape[1] > 20 and len(rows) <= MOST_BRUTE_ROWS else "auto"
         groups = HDBSCAN(least, CORE_NEIGHBOURS, algorithm=search, copy=True).fit_predict(rows)
         if groups.max() < 0:  # it never answers with one cluster
             groups[:] = 0

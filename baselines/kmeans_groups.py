@@ -13,7 +13,7 @@ from eulac.toolkit import AugmentedClassifier, Interval, StrOptions
 
 from ._groups import largest_first
 
-RESTARTS, SEARCH_ROWS = 3, 4000
+RESTARTS = 3
 MULTIPLES = (1, 1.25, 1.5, 2, 2.5, 3, 4, 5, 6)
 
 
@@ -47,11 +47,10 @@ class KMeansGroups(AugmentedClassifier):
         known, seed = len(self.classes_) - 1, int(rng.integers(2**31))
         rows = (X - X.mean(axis=0)).astype(np.float32)
         if isinstance(self.n_new, str):
-            some = rng.permutation(len(X))[:SEARCH_ROWS]
 
             def matched(count: int) -> int:
-                clusters = KMeans(min(count, len(some)), random_state=seed).fit_predict(rows[some])
-                return _match(codes[some], clusters, known, count)[1]
+                clusters = KMeans(min(count, len(X)), random_state=seed).fit_predict(rows)
+                return _match(codes, clusters, known, count)[1]
 
             count = max(sorted({round(known * times) for times in MULTIPLES}), key=matched)
         else:

@@ -1,14 +1,16 @@
 """LACForest: a forest whose splits account for the augmented class."""
 
+from functools import cache
 from itertools import product
 from typing import Any, ClassVar
 
 import numpy as np
 
-from eulac.toolkit import AugmentedClassifier, known_shares
+from eulac.toolkit import AugmentedClassifier, known_shares, verdict_of
 
 from ._constraints import AUTO, COUNT, SHARE
 from ._lac_trees import BINS, grow, leaves
+from ._tail import tail_p_value
 
 Forest = list[tuple[np.ndarray, np.ndarray]]
 TUNING_TREES, FOLDS = 8, 3
@@ -69,26 +71,33 @@ class LACForest(AugmentedClassifier):
         shares = [0.01, 0.003] if self.min_share == "auto" else [float(self.min_share)]
         tried = [root, 2 * root] if self.max_features == "auto" else [int(self.max_features)]
         settings = list(product(shares, np.unique(np.minimum(tried, X.shape[1]))))
-        folds = np.empty(len(X), int)
+        folds, labelled = np.empty(len(X), int), codes >= 0
         folds[np.lexsort((rng.random(len(X)), codes < 0))] = np.arange(len(X)) % FOLDS
 
-        def error_rate(setting: tuple[float, int]) -> float:
-            predicted = np.empty(len(X), int)
+        @cache
+        def out_of_fold(setting: tuple[float, int]) -> np.ndarray:
+            found = np.empty((len(X), len(self.classes_)))
             for held in (folds == fold for fold in range(FOLDS)):
                 inside, outside = columns.compress(~held, axis=1), columns.compress(held, axis=1)
                 forest = self._forest(inside, codes[~held], TUNING_TREES, *setting, rng)
-                predicted[held] = _mean_shares(forest, outside).argmax(axis=1)
-            accepted, labelled = predicted < len(self.classes_) - 1, codes >= 0
+                found[held] = _mean_shares(forest, outside)
+            return found
+
+        def error_rate(setting: tuple[float, int]) -> float:
+            predicted = out_of_fold(setting).argmax(axis=1)
+            accepted = predicted < len(self.classes_) - 1
             gain = np.mean((predicted != codes)[labelled]) - np.mean(accepted[labelled])
             return self.theta_ * gain + np.mean(accepted[~labelled])
 
-        tunable = len(settings) > 1 and min((codes < 0).sum(), (codes >= 0).sum()) >= FOLDS
-        self.min_share_, self.max_features_ = (
-            min(settings, key=error_rate) if tunable else settings[0]
-        )
-        self.forest_ = self._forest(
-            columns, codes, self.trees, self.min_share_, self.max_features_, rng
-        )
+        enough = min(labelled.sum(), (~labelled).sum()) >= FOLDS
+        chosen = min(settings, key=error_rate) if enough and len(settings) > 1 else settings[0]
+        self.min_share_, self.max_features_ = chosen
+        self.forest_, self.p_value_ = self._forest(columns, codes, self.trees, *chosen, rng), np.nan
+        if enough:
+            novelty = out_of_fold(chosen)[:, -1]
+            p_value = tail_p_value(novelty[labelled], novelty[~labelled])
+            self.p_value_ = min(1.0, len(settings) * p_value)  # the same folds chose the setting
+        self.verdict_ = verdict_of(self.p_value_)
 
     def _forest(
         self,

@@ -5,10 +5,11 @@ from typing import Any, ClassVar
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from eulac.toolkit import AugmentedClassifier, Rows, best_bin_ratio
+from eulac.toolkit import AugmentedClassifier, Rows, best_bin_ratio, verdict_of
 
 from ._constraints import COUNT
 from ._ridge import Ridge, RidgeClassifier
+from ._tail import tail_p_value
 
 
 class PULSE(AugmentedClassifier):
@@ -59,6 +60,9 @@ class PULSE(AugmentedClassifier):
         targets, weights = 1.0 - hidden[:, None], np.where(hidden, 1 / hidden.sum(), 0)
         weights[~hidden] = self._shift[codes[~hidden]]
         ridge = Ridge(X, codes, targets, weights, rng)
+        novelty = -ridge.held_out[:, 0]  # later rounds choose their rows by these scores
+        self.p_value_ = tail_p_value(novelty[~hidden], novelty[hidden], weights[~hidden])
+        self.verdict_ = verdict_of(self.p_value_)
         for done in range(self.rounds):
             scores = ridge.held_out[:, 0]
             self.theta_ = best_bin_ratio(scores, hidden, self._shift[codes[~hidden]])

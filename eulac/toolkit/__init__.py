@@ -19,6 +19,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "selection._procedure": ["ConformalSelector", "Mixed"],
         "theta._ratio": ["best_bin_ratio"],
         "theta._shares": ["known_shares"],
+        "toolkit._alarm": ["BatchAlarm", "verdict_of"],
         "toolkit._builder": ["build"],
         "toolkit._checks": ["check_method"],
     },

@@ -18,5 +18,7 @@ from ..selection._procedure import ConformalSelector as ConformalSelector
 from ..selection._procedure import Mixed as Mixed
 from ..theta._ratio import best_bin_ratio as best_bin_ratio
 from ..theta._shares import known_shares as known_shares
+from ._alarm import BatchAlarm as BatchAlarm
+from ._alarm import verdict_of as verdict_of
 from ._builder import build as build
 from ._checks import check_method as check_method

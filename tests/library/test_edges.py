@@ -21,11 +21,12 @@ from tests.problems import ROOT, blobs, real, torch_if
 
 X, Y, TEST, TRUTH = blobs()
 NAMES = np.array(["a", "b", "c", -1], object)
-SELECTORS = ("AdaDetect", "ConformalIForest")  # they flag the rows of the fit, and name no class
+# They judge the rows of the fit, and name no class.
+JUDGES = ("AdaDetect", "ConformalIForest", "BBSD", "DomainClassifier", "IsolationForestAlarm")
 CLASSIFIERS = [
     pytest.param(name, marks=torch_if(name in ("DeepEULAC", "SoftmaxThreshold")))
     for name in [*baselines.__all__, "EULAC", "RefinedEULAC", "DeepEULAC"]
-    if name[0].isupper() and name not in SELECTORS
+    if name[0].isupper() and name not in JUDGES
 ]
 
 

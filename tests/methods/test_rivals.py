@@ -1,6 +1,9 @@
 """The simple rivals against independent answers."""
 
+from types import SimpleNamespace
+
 import numpy as np
+import psutil
 import pytest
 from scipy import sparse
 from scipy.spatial.distance import cdist
@@ -64,9 +67,26 @@ def test_weighted_leave_one_out_equals_refitting():
         assert found[row] == pytest.approx(refit.predict(rows[[row]])[0], abs=1e-4)
 
 
-@pytest.mark.parametrize("most_rows", [4000, 200])
-def test_pulse_finds_shifted_shares(most_rows, monkeypatch):
-    monkeypatch.setattr(_ridge, "MOST_ROWS", most_rows)
+def test_ridge_is_tuned_on_a_sample_and_fitted_to_every_row(monkeypatch):
+    monkeypatch.setattr(_ridge, "TUNING_ROWS", 50)
+    monkeypatch.setattr(_ridge, "BLOCK_ROWS", 1000)
+    rng = np.random.default_rng(0)
+    rows, targets = rng.random((4100, 2)), rng.random((4100, 1))
+    ridge = _ridge.Ridge(rows, np.zeros(4100, int), targets, np.ones(4100), rng)
+    gamma, penalty = ridge.setting
+    # The normal equations: a row's residual is the ridge times its coefficient.
+    coef = (targets - ridge(rows)) / penalty
+    kernel = np.exp(-gamma * cdist(TEST[:20], rows, "sqeuclidean"))
+    assert ridge(TEST[:20]) == pytest.approx(kernel @ coef, abs=0.02)
+
+
+def test_a_fit_past_the_memory_is_refused(monkeypatch):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=1000))
+    with pytest.raises(MemoryError, match="on 90 rows needs"):
+        NeverNew().fit(X, Y)
+
+
+def test_pulse_finds_shifted_shares():
     X, y, test, truth = blobs(240, 400, shares=[0.5, 0.15, 0.05, 0.3])
     model = PULSE(random_state=0).fit(X, y)
     assert model.class_shares_ == pytest.approx([0.5, 0.15, 0.05], abs=0.06)
