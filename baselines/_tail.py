@@ -1,4 +1,4 @@
-"""An alarm for a method that only scores rows: are too many of the strangest in the batch?"""
+"""An alarm for a method that only scores rows: does the batch hold too many strange ones?"""
 
 import numpy as np
 from scipy import stats
@@ -9,16 +9,13 @@ TAIL = 0.05
 def tail_p_value(
     labelled: np.ndarray, batch: np.ndarray, weights: np.ndarray | None = None
 ) -> float:
-    """Fisher's exact test, one-sided, on the top 5% of all scores, which must be out of sample.
+    """Fisher's exact test, one-sided, of the rows that score above 95% of the labelled ones.
 
-    Labelled rows with ``weights`` count as (Σw)²/Σw² rows without.
+    The scores must be out of sample. Labelled rows with ``weights`` count as (Σw)²/Σw² without.
     """
-    pooled = np.append(labelled, batch)
-    cut = np.quantile(pooled, 1 - TAIL)
-    in_tail = pooled > cut if cut < pooled.max() else pooled == cut
     weights = np.ones(len(labelled)) if weights is None else weights
+    cut = np.quantile(labelled, 1 - TAIL, weights=weights, method="inverted_cdf")
     rows = round(weights.sum() ** 2 / (weights**2).sum())
-    usual = round(rows * np.average(in_tail[: len(labelled)], weights=weights))
-    found = in_tail[len(labelled) :].sum()
+    usual, found = round(rows * np.average(labelled > cut, weights=weights)), np.sum(batch > cut)
     table = [[found, len(batch) - found], [usual, rows - usual]]
     return float(stats.fisher_exact(table, alternative="greater").pvalue)

@@ -12,8 +12,8 @@ class IsolationForestAlarm(BatchAlarm):
     """Does the batch hold more outliers than held-out labelled rows do?
 
     scikit-learn's isolation forest is grown on half of the labelled rows, with its authors'
-    settings: 100 trees of 256 rows. Outliers are the strangest 5% of the other half and the batch
-    together, and the two rates meet in Fisher's exact test, one-sided.
+    settings: 100 trees of 256 rows. An outlier is stranger than 95% of the other half, and the two
+    rates meet in Fisher's exact test, one-sided.
 
     Parameters
     ----------

@@ -73,11 +73,12 @@ def test_sparse_rows_and_a_failed_refit(method):
 
 
 def test_the_tail_test_by_hand():
-    labelled, batch = np.arange(50.0), np.arange(50.0, 100)  # the five largest are the batch's
-    assert tail_p_value(labelled, batch) == pytest.approx(comb(50, 5) / comb(100, 5))
+    labelled, batch = np.arange(10.0), np.array([0, 0, 11, 12, 13])
+    # The chance that the three largest of fifteen all fall into the batch.
+    assert tail_p_value(labelled, batch) == pytest.approx(comb(5, 3) / comb(15, 3))
     assert tail_p_value(batch, labelled) == 1
-    half = np.arange(50) % 2 * 7.0
-    assert tail_p_value(labelled, batch, half) == pytest.approx(comb(50, 5) / comb(75, 5))
+    half = np.arange(10) % 2 * 7.0
+    assert tail_p_value(labelled, batch, half) == pytest.approx(comb(5, 3) / comb(10, 3))
 
 
 def test_the_tail_test_sees_past_ties():
@@ -88,5 +89,5 @@ def test_the_tail_test_sees_past_ties():
 
 def test_the_tail_test_keeps_its_level():
     rng = np.random.default_rng(0)
-    p_values = np.array([tail_p_value(*rng.poisson(9, (2, 400))) for _ in range(400)])
-    assert 0.005 < np.mean(p_values < 0.05) <= 0.05
+    p_values = np.array([tail_p_value(*rng.random((2, 400))) for _ in range(1000)])
+    assert 0.02 < np.mean(p_values < 0.05) < 0.065  # 0.05 and two standard errors

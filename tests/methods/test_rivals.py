@@ -69,15 +69,12 @@ def test_weighted_leave_one_out_equals_refitting():
 
 def test_ridge_is_tuned_on_a_sample_and_fitted_to_every_row(monkeypatch):
     monkeypatch.setattr(_ridge, "TUNING_ROWS", 50)
-    monkeypatch.setattr(_ridge, "BLOCK_ROWS", 1000)
     rng = np.random.default_rng(0)
     rows, targets = rng.random((4100, 2)), rng.random((4100, 1))
     ridge = _ridge.Ridge(rows, np.zeros(4100, int), targets, np.ones(4100), rng)
     gamma, penalty = ridge.setting
-    # The normal equations: a row's residual is the ridge times its coefficient.
-    coef = (targets - ridge(rows)) / penalty
-    kernel = np.exp(-gamma * cdist(TEST[:20], rows, "sqeuclidean"))
-    assert ridge(TEST[:20]) == pytest.approx(kernel @ coef, abs=0.02)
+    expected = KernelRidge(penalty, kernel="rbf", gamma=gamma).fit(rows, targets).predict(TEST)
+    assert ridge(TEST) == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_fit_past_the_memory_is_refused(monkeypatch):
