@@ -9,6 +9,8 @@ from ._core.exceptions import AssumptionWarning as AssumptionWarning
 from ._core.unwrap import is_new as is_new
 from ._core.unwrap import novelty_score as novelty_score
 from ._refined import RefinedEULAC as RefinedEULAC
+from ._scan.api import scan as scan
+from ._scan.result import ScanResult as ScanResult
 from ._store import load as load
 from ._store import save as save
 from ._unbiased import EULAC as EULAC

@@ -1,1 +1,1 @@
-"""The command's work: from files to a fitted model, findings in plain words, and a page."""
+"""A scan, from files or frames to its result. ``scanning.run`` strings the steps together."""

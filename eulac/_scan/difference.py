@@ -19,7 +19,7 @@ CHANCE = 0.01
 
 
 def reference(fitted: Fitted) -> Reference:
-    rows = np.random.default_rng(0).permutation(np.flatnonzero(fitted.hidden))
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(fitted.hidden & fitted.usable))
     new_rows = int(np.sum(fitted.answers.group != KNOWN))
     return Reference(sketch(fitted.X[rows[:MOST_ROWS]]), len(rows), new_rows)
 

@@ -4,7 +4,15 @@ from dataclasses import dataclass, field
 
 from ..discovery import Contrast
 
-NOTHING_NEW, NEW_CLASSES = "nothing_new", "new_classes"
+NOTHING_NEW, NEW_CLASSES, INCONCLUSIVE = "nothing_new", "new_classes", "inconclusive"
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A reason why the verdict is inconclusive."""
+
+    code: str
+    sentence: str
 
 
 @dataclass
@@ -12,6 +20,8 @@ class Drift:
     detected: bool = False
     moved: list[str] = field(default_factory=list)
     vanished: list[str] = field(default_factory=list)
+    grew: list[str] = field(default_factory=list)
+    shrank: list[str] = field(default_factory=list)
     shares_changed: bool = False
     columns: list[str] = field(default_factory=list)  # the most different first
     separating: list[str] = field(default_factory=list)  # alone tell the files apart; ignored
@@ -24,6 +34,18 @@ class Example:
     unit: str  # what `line` counts, from 1: a "line" of text, or a "row"
     text: str  # of the --text columns
     cells: dict[str, str]
+    shown: list[str] = field(default_factory=list)  # the cells that --show asks for
+
+
+@dataclass
+class Event:
+    """Something that happened in a batch. Only the kind "new_class" is a new class."""
+
+    kind: str  # or "grew", "shrank", "vanished", "moved", "copies", "blank", "stuck"
+    sentence: str
+    classes: list[str] = field(default_factory=list)
+    rows: int | None = None
+    example: Example | None = None
 
 
 @dataclass
@@ -49,28 +71,39 @@ class ClassCount:
 class Flags:
     fdr: float
     flagged: int
-    new_share_bound: float
+    guaranteed: bool  # drift voids the bound on false flags
+    new_share_bound: float | None
 
 
 @dataclass
-class Estimate:
-    """A method that gives no interval gives no verdict either."""
+class Decision:
+    """Made by ``decide`` alone. A method that gives no interval gives no verdict either."""
 
     verdict: str | None
+    doubts: list[Doubt]  # empty unless the verdict is inconclusive
     new_share: float
     interval: tuple[float, float] | None
+    coverage: float | None  # the interval's, where it was measured in such conditions
+    detection_limit: float | None
+    headline: str
+    certainty: str  # the interval in words
+    assumption: str  # what the interval rests on
+    next_step: str
+    exit_code: int
+    events: list[Event]
     drift: Drift
+    flags: Flags | None
     rows: int
 
 
 @dataclass
-class BatchEstimate(Estimate):
+class BatchDecision(Decision):
     file: str
     group_sizes: list[int]
 
 
 @dataclass
-class Findings(Estimate):
+class Findings(Decision):
     """Of all batches together. Where they were sampled, counts of rows are scaled up."""
 
     labelled_rows: int
@@ -79,6 +112,7 @@ class Findings(Estimate):
     scattered: int
     groups: list[FoundGroup]
     classes: list[ClassCount]
-    batches: list[BatchEstimate]
-    flags: Flags | None = None
+    batches: list[BatchDecision]
+    detector: str | None = None  # which one ran, and why
     warnings: list[str] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)  # that the command wrote

@@ -1,11 +1,22 @@
-"""From the user's files to samples of labelled and unlabelled rows."""
+"""From the user's inputs to samples of labelled and unlabelled rows."""
 
+import os
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from .._tables import ReadOptions, Source, Table, read_label_list, read_labels, read_table
+from .._tables import (
+    ReadOptions,
+    Source,
+    Table,
+    is_path,
+    read_label_list,
+    read_labels,
+    read_table,
+    same_data,
+)
 from .._tables.notes import note
 from .labels import STAND_INS, LabelReader, check_count, stand_ins
 from .request import Request
@@ -13,7 +24,6 @@ from .returned import KEY, KeyedLabels, has_vectors
 from .sampling import FEWEST_ROWS, MOST_ROWS, Reservoir, Sample, sample_size, with_progress
 from .wording import counted, listed
 
-MOSTLY = 0.9  # a batch with more labels than this carries an answer key, not a colleague's work
 OWN_COLUMNS = ("prediction", "novelty", "best_known", "group", "flagged", "p_value", "batch")
 
 
@@ -32,37 +42,85 @@ class Batch:
         return labels
 
 
+def open_source(
+    data: Any, expect: Sequence[str], options: ReadOptions, name: str, vectors: Any = None
+) -> Source:
+    """Every input with features is opened here. ``name`` is for rows in memory."""
+    return Source(data, expect, options, name=name, vectors=vectors)
+
+
 class Gathered:
-    """Reads each file once, or twice where the first pass decides what its labels mean."""
+    """Reads each input once, or twice where the first pass decides what its labels mean."""
 
     def __init__(self, request: Request):
         self.request, self.labelled = request, list[Sample]()
+        inputs = request.batches or [request.labelled]
+        first, *matrices = self._matrices()
         named = [request.label, *request.ignore, *request.categorical, *request.text]
-        source = Source(request.labelled, [n for n in named if n is not None], request.reading)
+        expect = [name for name in named if isinstance(name, str)]
+        source = open_source(request.labelled, expect, request.reading, "labelled", first)
         head = next(iter(source.blocks()))
         self.label = self._label_column(head)
         self.ignore = [*request.ignore, *self._own_columns(head)]
         unneeded = {"", self.label, *(head.find(name) for name in self.ignore if head.has(name))}
+        self.text = [name for name in map(head.find, request.text) if name not in unneeded]
+        if request.vectors and first is None:
+            features = {head.find(name) for name in (*request.vectors, *request.categorical)}
+            self.ignore += [name for name in head.columns if name not in features]
         self._columns = [name for name in head.columns if name not in unneeded]
-        paths = request.batches or [request.labelled]
         self._most = request.sample or sample_size(head, bool(request.text))
         self._most_of_a_batch = request.sample or (
-            MOST_ROWS if request.fdr else max(FEWEST_ROWS, self._most // len(paths))
+            MOST_ROWS if request.fdr else max(FEWEST_ROWS, self._most // len(inputs))
         )
 
         reader = LabelReader(self.label, request.keep_case, request.unlabelled_as)
-        returned = [self._returned(path, reader, head) for path in request.labels]
+        apart = [own for own in request.labels if not _is_among(own, [request.labelled, *inputs])]
+        returned = [self._returned(data, reader, head) for data in apart]
         keyed = [labels for labels in returned if isinstance(labels, KeyedLabels)]
-        is_first = [path.resolve() == request.labelled.resolve() for path in paths]
+        is_first = [same_data(data, request.labelled) for data in inputs]
         own = self._first(source, replace(reader, keyed=keyed * any(is_first)), any(is_first))
         self.returned = [rows for rows in returned if isinstance(rows, Sample)]
         self.labelled += self.returned  # they come second
-        self.batches = [
-            own if own and first else self._batch(path, replace(reader, keyed=keyed))
-            for path, first in zip(paths, is_first, strict=True)
-        ]
+        self.batches = list[Batch]()
+        for at, data in enumerate(inputs):
+            if own and is_first[at]:
+                self.batches.append(own)
+                continue
+            name = f"batch {at + 1}" if len(inputs) > 1 else "batch"
+            source = open_source(data, self._columns, request.reading, name, matrices[at])
+            is_trusted = _is_among(data, request.labels)
+            self.batches.append(self._batch(source, replace(reader, keyed=keyed), is_trusted))
         for labels in keyed:
             labels.check()
+        self._check_batches()
+
+    @property
+    def samples(self) -> list[Sample]:
+        return [*self.labelled, *(batch.sample for batch in self.batches)]
+
+    def _matrices(self) -> Sequence[Any]:
+        """For each input, the vectors that stand beside it, or None."""
+        given, count = self.request.vectors, 1 + len(self.request.batches)
+        is_column = len(given) == 1 and isinstance(given[0], str) and not os.path.exists(given[0])
+        if is_column or not given:
+            return [None] * count
+        if len(given) != count:
+            raise ValueError(
+                f"--vectors needs one column's name, or a matrix for each of the {count} inputs."
+            )
+        return given
+
+    def _check_batches(self) -> None:
+        request = self.request
+        for sample in (batch.sample for batch in self.batches):
+            for name in filter(None, [request.keep_prediction, *request.show]):
+                sample.table.find(name)
+            if request.fdr and len(sample) < sample.total:
+                raise ValueError(
+                    f"--fdr needs every row in memory, and {sample.table.source} has "
+                    f"{sample.total:,}, where the limit is {len(sample):,}. Scan it in parts, or "
+                    "raise --sample."
+                )
 
     def _own_columns(self, head: Table) -> list[str]:
         """Answers are no features: those of an earlier scan, and those of the user's classifier."""
@@ -74,12 +132,17 @@ class Gathered:
             if head.find(kept) == self.label:
                 raise ValueError("--keep-prediction and --label must name different columns.")
             found.append(kept)
+        name = getattr(self.request.label, "name", None)  # as in label=frame["kind"]
+        if self.label is None and not is_path(self.request.label) and head.has(str(name)):
+            found.append(str(name))
         return found
 
     def _label_column(self, head: Table) -> str | None:
-        """None where --label names a file that lists the rows' labels."""
+        """None where the rows' labels are listed apart."""
         name = self.request.label
-        if name is not None and not head.has(name) and Path(name).is_file():
+        if name is not None and not isinstance(name, str):
+            return None
+        if name is not None and not head.has(name) and os.path.isfile(name):
             return None
         if head.default_label and (name is None or not head.has(name)):
             return head.default_label
@@ -92,7 +155,9 @@ class Gathered:
         except ValueError as error:
             raise ValueError(f"{error} The file with the labels goes first.") from None
 
-    def _split(self, source: Source, reader: LabelReader) -> tuple[Sample | None, Sample | None]:
+    def _split(
+        self, source: Source, reader: Callable[[Table, int], np.ndarray]
+    ) -> tuple[Sample | None, Sample | None]:
         """The rows with a label, and those without."""
         filled = Reservoir(self._most, self.request.seed, every_class=True)
         empty, start = Reservoir(self._most_of_a_batch, self.request.seed), 0
@@ -104,9 +169,9 @@ class Gathered:
         return filled.sample(), empty.sample()
 
     def _first(self, source: Source, reader: LabelReader, holds_both: bool) -> Batch | None:
-        request, name = self.request, str(self.request.labelled)
+        request, name = self.request, source.name
         if self.label is None:
-            reader = replace(reader, listed=self._listed(Path(str(request.label))))
+            reader = replace(reader, listed=self._listed())
         filled, empty = self._split(source, reader)
         if filled and holds_both and not empty and (marks := stand_ins(set(filled.labels))):
             note(
@@ -121,7 +186,8 @@ class Gathered:
             raise ValueError(f"no row of {name} has a label. The file with the labels goes first.")
         rows = filled.total + (empty.total if empty else 0)
         if reader.listed is not None and len(reader.listed) != rows:
-            raise ValueError(f"{request.label} has {len(reader.listed)} labels for {rows} rows.")
+            origin = request.label if is_path(request.label) else "label"
+            raise ValueError(f"{origin} has {len(reader.listed)} labels for {rows} rows.")
         check_count(len(set(filled.labels)), len(filled), name)
         if self.label is not None:  # for its notes on the labels
             read_labels(filled.table, self.label, request.keep_case, reader.no_label)
@@ -140,52 +206,54 @@ class Gathered:
             )
         return None
 
-    def _listed(self, path: Path) -> np.ndarray:
-        table, column = read_label_list(path, self.request.reading)
+    def _listed(self) -> np.ndarray:
+        table, column = read_label_list(self.request.label, self.request.reading, "label")
         return read_labels(table, column, self.request.keep_case, self.request.unlabelled_as)
 
-    def _returned(self, path: Path, reader: LabelReader, head: Table) -> Sample | KeyedLabels:
+    def _returned(self, data: Any, reader: LabelReader, head: Table) -> Sample | KeyedLabels:
         """Rows with their labels, or else labels for rows of the batch."""
         column = self.label or "label"
         # It was written by --to-label and a spreadsheet, so the other files' options do not apply.
         options = ReadOptions(matrix=self.request.reading.matrix)
-        table = read_table(path, [column, "best_known"], options)
+        table = read_table(data, [column, "best_known"], options, "labels")
         labels = replace(reader, column=table.find(column))(table, 0)
         if not len(rows := np.flatnonzero(labels != "")):
-            raise ValueError(f"no row of {path} has a label in the column {column!r}.")
+            raise ValueError(f"no row of {table.source} has a label in the column {column!r}.")
         table, labels = table.take(rows), labels[rows]
         others = [name for name in table.columns if name != table.find(column)]
         if not has_vectors(table):
             if table.has(KEY):
-                return KeyedLabels(path, table, KEY, labels)
+                return KeyedLabels(table, KEY, labels)
             if len(others) == 1 and (has_vectors(head) or not all(map(table.has, self._columns))):
-                return KeyedLabels(path, table, others[0], labels)
+                return KeyedLabels(table, others[0], labels)
         return Sample(table, labels, rows, len(rows))
 
-    def _batch(self, path: Path, reader: LabelReader) -> Batch:
-        source = Source(path, self._columns, self.request.reading)
-        known = set(self.labelled[0].labels)
+    def _batch(self, source: Source, reader: LabelReader, is_trusted: bool) -> Batch:
+        """Its own labels may be a classifier's guesses, so they count only if asked for."""
+        known, name = set(self.labelled[0].labels), source.name
         marks = [mark for mark in STAND_INS if mark not in known]
-        reader = replace(reader, column=self.label or "label", no_label=[*reader.no_label, *marks])
-        everything, start, filled = Reservoir(self._most_of_a_batch, self.request.seed), 0, 0
-        for block in with_progress(source, "Reading"):
-            filled += int(np.sum(replace(reader, keyed=())(block, start) != ""))
-            everything.add(block, np.full(len(block), "", object), start, np.ones(len(block), bool))
-            start += len(block)
+        own = replace(reader, column=self.label or "label", no_label=[*reader.no_label, *marks])
+        reader, filled = own if is_trusted else replace(own, column=None), 0
+
+        def counting(block: Table, start: int) -> np.ndarray:
+            nonlocal filled
+            filled += int(np.sum(replace(own, keyed=())(block, start) != ""))
+            return reader(block, start)
+
+        labelled, sample = self._split(source, counting)
+        self.labelled += filter(None, [labelled])
+        if is_trusted and not filled:
+            raise ValueError(f"no row of {name} has a label in the column {own.column!r}.")
         # LIBSVM's lines begin with a label whether or not it means anything.
-        if filled > MOSTLY * start or source.format == "libsvm":
-            if source.format != "libsvm":
-                note(
-                    f"The labels in {path} are not used, as {filled / start:.0%} of its rows have "
-                    "one. To change that, see --labels and --unlabelled-as."
-                )
-            reader, filled = replace(reader, column=None), 0
-        sample = everything.sample()
-        if filled or reader.keyed:
-            labelled, sample = self._split(source, reader)
-            self.labelled += filter(None, [labelled])
-        if filled:
-            note(f"{path} has {counted(filled, 'row')} with a label, used as labelled.")
+        if filled and not is_trusted and source.format != "libsvm":
+            note(
+                f"The labels in {name} ({counted(filled, 'row')}) are not used, as they may be a "
+                "classifier's guesses. If they are true, pass it with --labels too."
+            )
         if sample is None:
-            raise ValueError(f"{path} has no unlabelled rows.")
+            raise ValueError(f"{name} has no unlabelled rows, given --labels.")
         return Batch(source, sample, reader)
+
+
+def _is_among(data: Any, inputs: Sequence[Any]) -> bool:
+    return any(same_data(data, other) for other in inputs)

@@ -33,21 +33,14 @@ class Focus:
     def whole(cls, codes: np.ndarray) -> Self:
         return cls(np.arange(len(codes)), (codes < 0).astype(float), np.zeros(len(codes), bool))
 
-    def weighed(
-        self, new: np.ndarray, interval: tuple[float, float], counted: float | None
-    ) -> tuple[float, tuple[float, float]]:
-        """The new share and its interval among all unlabelled rows, from those among these.
-
-        ``counted`` is the share called new, where all rows have been answered.
-        """
+    def weighed(self, new: np.ndarray, interval: np.ndarray) -> np.ndarray:
+        """The new share's interval among all unlabelled rows, from that among these."""
+        if not self.on_island.any():
+            return interval
         total, hidden = self.weights.sum(), self.weights > 0
-        share = float(self.weights @ new / total) if counted is None else counted
-        low, high = interval
-        if self.on_island.any():
-            low, high = np.clip(np.add(interval, share - new[hidden].mean()), 0, 1).tolist()
-            apart = stats.binomtest(int(np.sum(new & self.on_island)), round(total))
-            low = max(low, apart.proportion_ci().low)
-        return share, (min(low, share), max(high, share))
+        low, high = np.clip(interval + self.weights @ new / total - new[hidden].mean(), 0, 1)
+        apart = stats.binomtest(int(np.sum(new & self.on_island)), round(total))
+        return np.array([max(low, apart.proportion_ci().low), high])
 
 
 def focus(X: Rows, codes: np.ndarray, seed: int) -> Focus:

@@ -1,106 +1,121 @@
-"""From a fit to its findings."""
+"""From a fit to its findings: the evidence is collected here, and ``decide`` weighs it."""
 
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ..discovery import KNOWN, SCATTERED
-from ..selection import NewRowSelector
-from . import describing
-from .findings import (
-    NEW_CLASSES,
-    NOTHING_NEW,
-    BatchEstimate,
-    ClassCount,
-    Drift,
-    Estimate,
-    Findings,
-    Flags,
-    FoundGroup,
-)
-from .fitting import Fitted, fit_alone
-from .islands import Focus
-from .sampling import stage
+from . import describing, events
+from .columns import feature_names
+from .decide import Evidence, decide
+from .findings import BatchDecision, ClassCount, Decision, Doubt, Findings, Flags, FoundGroup
+from .fitting import Fit, Fitted
 
-LEAST_UNGROUPED = 0.01  # any batch has a few strays, which are no class
+LEAST_OF_A_GROUP = 5  # rows in one batch, for a group of all batches to count as found in it
+MOSTLY_UNUSABLE = Doubt("unusable_rows", "Most rows are blank or stuck, and may be of any class.")
 
 
-def _drift(estimator: Any, names: list[str]) -> Drift:
-    if not (told := getattr(estimator, "drift_", None)):
-        return Drift()
-    columns, separating = (
-        list(dict.fromkeys(names[at] for at in told[key])) for key in ("columns", "separating")
-    )
-    moved, vanished = ([*map(str, told[key])] for key in ("moved", "vanished"))
-    detected = bool(estimator.drift_detected_)
-    return Drift(detected, moved, vanished, bool(told["shares_changed"]), columns[:20], separating)
-
-
-def _estimate(
-    estimator: Any, focus: Focus, rows: int, names: list[str], counted: float | None = None
-) -> Estimate:
-    drift = _drift(estimator, names)
-    if not hasattr(estimator, "n_new_"):
-        return Estimate(None, 1 - estimator.theta_, None, drift, rows)
-    low, high = (1 - float(end) for end in estimator.theta_interval_[::-1])
-    share, (low, high) = focus.weighed(estimator.labels_ != KNOWN, (low, high), counted)
-    if estimator.n_new_ or low >= LEAST_UNGROUPED:
-        return Estimate(NEW_CLASSES, share, (low, high), drift, rows)
-    return Estimate(NOTHING_NEW, share, (0.0, high), drift, rows)
-
-
-def _together(batches: list[BatchEstimate], pooled: Estimate) -> Estimate:
-    """The batches share the labelled rows, so their errors are not taken to cancel."""
-    if len(batches) == 1 or pooled.interval is None:
-        return pooled
-    values = [[batch.new_share, *(batch.interval or ())] for batch in batches]
-    share, low, high = np.average(values, 0, [batch.rows for batch in batches]).tolist()
-    is_new = any(estimate.verdict == NEW_CLASSES for estimate in (pooled, *batches))
-    verdict = NEW_CLASSES if is_new else NOTHING_NEW
-    return Estimate(verdict, share, (low, high), pooled.drift, pooled.rows)
-
-
-def select(fitted: Fitted, fdr: float) -> NewRowSelector:
-    with stage("Flagging"):
-        return NewRowSelector(fdr, fitted.request.seed, unlabelled="").fit(fitted.X, fitted.y)
-
-
-def judge(fitted: Fitted, selector: Any = None) -> Findings:
-    finder, names = fitted.model.estimator, describing.column_names(fitted.model.encoder)
+def judge(fitted: Fitted, doubts: Sequence[Doubt] = ()) -> Findings:
+    """``doubts`` are those that the inputs raised."""
     weights, hidden, (group, best, _) = fitted.weights, fitted.hidden, fitted.answers
-    found, rows = describing.groups(fitted), round(weights[hidden].sum())
-    pooled = _estimate(finder, fitted.focus, rows, names, float(np.mean(group[hidden] != KNOWN)))
+    fail_above, batches = fitted.request.fail_above, fitted.gathered.batches
 
     def counts(codes: np.ndarray, among: np.ndarray, length: int) -> list[int]:
         return np.bincount(codes[among], weights[among], length).round().astype(int).tolist()
 
-    batches, several = [], len(fitted.gathered.batches) > 1
-    for number, batch in enumerate(fitted.gathered.batches):
-        sizes = counts(group, fitted.in_batch(number) & (group >= 0), len(found))
-        alone = (
-            _estimate(*fit_alone(fitted, number), batch.sample.total, names) if several else pooled
-        )
-        batches.append(BatchEstimate(**vars(alone), file=batch.source.name, group_sizes=sizes))
+    whole = evidence(fitted, fitted.pooled, hidden, doubts)
+    parts: list[Decision] = []
+    if len(batches) > 1:
+        parts = [
+            decide(evidence(fitted, alone, fitted.in_batch(number), doubts), fail_above)
+            for number, alone in enumerate(fitted.alone)
+        ]
+        whole = _together(whole, parts)
+    decision = decide(whole, fail_above, parts)
 
+    found = describing.groups(fitted)
     groups = []
     for own, size in zip(found, counts(group, group >= 0, len(found)), strict=True):
         typical = fitted.focus.rows[list(own.typical)]
         examples = describing.examples(fitted, typical, describing.shown_columns(fitted, [own]))
         told = str(own.nearest_class), own.spread, list(own.words), list(own.columns)
-        groups.append(FoundGroup(own.number, size, size / rows, *told, examples))
+        groups.append(FoundGroup(own.number, size, size / whole.rows, *told, examples))
     known = fitted.model.classes_[:-1]
     tallies = (counts(best, among, len(known)) for among in (~hidden, hidden & (group == KNOWN)))
-    flags = selector and Flags(
-        selector.fdr, int(selector.selected_.sum()), float(selector.new_share_bound_)
-    )
+    detector = getattr(fitted.model.estimator, "detector_", None)
     return Findings(
-        **vars(_together(batches, pooled)),
+        **vars(decision),
         labelled_rows=sum(sample.total for sample in fitted.gathered.labelled),
-        sampled_rows=int(hidden.sum()),
+        sampled_rows=whole.sampled_rows,
         new_rows=round(weights[group != KNOWN].sum()),
         scattered=round(weights[group == SCATTERED].sum()),
         groups=groups,
         classes=[ClassCount(*entry) for entry in zip(known, *tallies, strict=True)],
-        batches=batches,
-        flags=flags,
+        batches=[
+            BatchDecision(
+                **vars(own),
+                file=batch.source.name,
+                group_sizes=counts(group, fitted.in_batch(number) & (group >= 0), len(found)),
+            )
+            for number, (batch, own) in enumerate(zip(batches, parts or [decision], strict=True))
+        ],
+        detector=None if detector is None else str(detector),
     )
+
+
+def evidence(fitted: Fitted, fit: Fit, among: np.ndarray, doubts: Sequence[Doubt] = ()) -> Evidence:
+    """What ``fit`` says of the unlabelled rows that ``among`` marks."""
+    estimator, weights, group = fit.estimator, fitted.weights[among], fitted.answers.group[among]
+    drift = events.drift(estimator, feature_names(fitted.encoder))
+    usable = float(np.average(fitted.usable[among], weights=weights))
+    found = Evidence(
+        rows=round(weights.sum()),
+        sampled_rows=len(weights),
+        share=float(np.average(group != KNOWN, weights=weights)),
+        interval=None,
+        drift=drift,
+        events=events.events(fitted, fit, drift, among),
+        flags=_flags(fitted, usable) if fit is fitted.pooled else None,
+    )
+    if not hasattr(estimator, "n_new_"):
+        return replace(found, share=usable * (1 - float(estimator.theta_)))
+    ends = 1 - np.array(estimator.theta_interval_[::-1], float)
+    low, high = usable * fit.focus.weighed(estimator.labels_ != KNOWN, ends)
+    doubts = [*doubts, *(Doubt(*doubt) for doubt in getattr(estimator, "doubts_", ()))]
+    if usable < 0.5:
+        high, doubts = high + 1 - usable, [*doubts, MOSTLY_UNUSABLE]
+    shared = int(np.sum(np.bincount(group[group >= 0]) >= LEAST_OF_A_GROUP))
+    limit = getattr(estimator, "detection_limit_", None)
+    return replace(
+        found,
+        interval=(float(low), min(1.0, float(high))),
+        groups=estimator.n_new_ if fit is fitted.pooled else shared or estimator.n_new_,
+        doubts=doubts,
+        detection_limit=None if limit is None or np.isnan(limit) else min(1.0, float(limit)),
+        measured=not fit.focus.on_island.any(),
+    )
+
+
+def _flags(fitted: Fitted, usable: float) -> Flags | None:
+    if fitted.selection is None:
+        return None
+    selector = fitted.selection.selector
+    bound = None if selector.drift_detected_ else usable * float(selector.new_share_bound_)
+    return Flags(float(selector.fdr), int(selector.selected_.sum()), bound is not None, bound)
+
+
+def _together(pooled: Evidence, batches: list[Decision]) -> Evidence:
+    """The batches share the labelled rows, so their errors are not taken to cancel."""
+    if pooled.interval is None:
+        return pooled
+    ends = [batch.interval or () for batch in batches]
+    low, high = np.average(ends, 0, [batch.rows for batch in batches]).tolist()
+    measured = all(batch.coverage for batch in batches)
+    if low > 0:  # one batch is sure, whatever leaves the others open
+        low = low if pooled.doubts else max(low, pooled.interval[0])
+        return replace(pooled, interval=(low, high), doubts=[], measured=measured, settled=True)
+    open_ = [doubt for batch in batches for doubt in batch.doubts]
+    is_new = pooled.interval[0] > 0 and pooled.groups  # only together are its rows enough
+    doubts = pooled.doubts or ([] if is_new else list(dict.fromkeys(open_)))
+    return replace(pooled, interval=(pooled.interval[0], high), doubts=doubts, measured=measured)

@@ -1,82 +1,103 @@
-"""Writing a batch's rows with the answers, and the rows for a colleague to label."""
+"""The files that the command writes."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pandas as pd
 import pyarrow as pa
 
-from .._core.rows import twin_groups
-from .._features import Audit
-from .._store.model import Answers, Model, free_name
+from .._store.model import free_name
 from .._tables import RowWriter, Table
 from .._tables.compression import content_ending
-from .._tables.notes import note
-from ..discovery import KNOWN
-from .fitting import Fitted
-from .labels import respelt
-from .returned import KEY, has_vectors, list_columns, row_keys
-from .sampling import with_progress
+from .._tables.notes import note, optional
+from . import destinations
+from .answers import answered_blocks, beside
+from .gathering import Gathered
+from .result import ScanResult
+from .to_label import blocks_to_label, worth_labelling
 
 
-def answer_columns(
-    model: Model, block: Table, answers: Answers, kept: str | None
-) -> dict[str, np.ndarray]:
-    """With ``kept``, that column has the user's own answers, to which only "new" is added."""
-    columns = model._named(answers)
-    columns["novelty"] = columns["novelty"].astype(float).round(6)
-    if kept is not None:
-        own = np.array(["" if v is None else str(v) for v in block.array(kept).to_pylist()], object)
-        columns["prediction"] = np.where(answers.group == KNOWN, own, model.augmented_label)
-    return columns
+@dataclass
+class Outputs:
+    rows: Path | None = None
+    model: Path | None = None
+    report: Path | None = None
+    to_label: int | None = None
+    to_label_file: Path | None = None  # by default a name that is free
+    json: bool = False  # it takes standard output
+
+    def check_paths(self, inputs: Sequence[Any]) -> None:
+        """Before anything is read."""
+        if self.to_label_file and not self.to_label:
+            raise ValueError("--to-label-file needs the number of rows: --to-label N.")
+        if destinations.STANDARD_OUTPUT in map(str, (self.model, self.report)):
+            raise ValueError("a model or a report needs a file's name, not '-'.")
+        named = [self.rows, self.model, self.report, self.to_label_file]
+        destinations.check_paths([path for path in named if path], inputs, self.json)
+        if self.to_label and not self.to_label_file:
+            destinations.check_writable(Path(".to_label.csv"))
+        self._check_kinds()
+
+    def _check_kinds(self) -> None:
+        for path, check in (
+            (self.model, destinations.check_model),
+            (self.report, destinations.check_page),
+            (self.to_label_file, destinations.check_to_label),
+        ):
+            if path:
+                check(path)
+
+    def check_contents(self, gathered: Gathered) -> None:
+        """After the inputs are read, and before the fit."""
+        sources = [batch.source for batch in gathered.batches]
+        for path in filter(None, (self.rows, self.to_label_file)):
+            if content_ending(path) == ".h5ad":
+                if [source.format for source in sources] != ["h5ad"]:
+                    raise ValueError(f"{path} needs one batch, an .h5ad file; write to .csv.")
+                optional("anndata", "cells", f"Writing {path}")
+        if self.rows:
+            destinations.check_rows(self.rows, sources, gathered.label or "label")
+            tables = [batch.sample.table for batch in gathered.batches]
+            for table in tables[1:]:
+                _aligned(table, tables[0])
+
+    def write(self, result: ScanResult) -> None:
+        """Adds the files' names to the result."""
+        fitted = result.fitted
+        for batch in fitted.gathered.batches:
+            batch.source.check_unchanged()
+        self._check_kinds()  # someone may have saved one of these files during the fit
+        if self.rows:
+            sources = [batch.source for batch in fitted.gathered.batches]
+            destinations.check_rows(self.rows, sources, fitted.gathered.label or "label")
+            write_blocks(self.rows, answered_blocks(fitted))
+        if self.model:
+            result.save(self.model)
+        if self.report:
+            result.to_html(self.report)
+        result.files = [str(path) for path in (self.rows, self.model, self.report) if path]
+        if self.to_label:
+            named = self.to_label_file
+            with nullcontext(named) if named else destinations.free_path("to_label") as path:
+                rows = worth_labelling(fitted, self.to_label)
+                write_blocks(
+                    path, blocks_to_label(fitted, rows, content_ending(path) == ".parquet")
+                )
+            result.files.append(str(path))
 
 
-def write_block(writer: RowWriter, block: Table, columns: Mapping[str, Any]) -> None:
-    names = {name: free_name(name, block.columns) for name in columns}
-    for name in (name for name in names if names[name] != name):
-        note(f"{block.source} has a column {name!r}, so the added one is {names[name]!r}.")
-    writer.write(block, {names[name]: values for name, values in columns.items()})
-
-
-def write_rows(fitted: Fitted, selector: Any, path: Path) -> None:
-    """Every row of the batches, in order. A row that has a label keeps it as its prediction."""
-    model, batches, first = fitted.model, fitted.gathered.batches, None
+def write_blocks(path: Path, blocks: Iterable[tuple[Table, Mapping[str, Any]]]) -> None:
+    """Rows with added columns, which never replace one of the user's."""
+    first = None
     with RowWriter(path) as writer:
-        for number, batch in enumerate(batches):
-            start, audit, own = 0, Audit(), fitted.in_batch(number)
-            for block in with_progress(batch.source, "Writing"):
-                answers = model._answers(model.encoder.transform(block, audit))
-                given = batch.labels(block, start)
-                _trust(given, answers, fitted)
-                columns = answer_columns(model, block, answers, fitted.request.keep_prediction)
-                if selector:  # then no batch was sampled
-                    at = np.searchsorted(
-                        batch.sample.positions, start + np.flatnonzero(given == "")
-                    )
-                    for name, values, filler in (
-                        ("flagged", selector.selected_, False),
-                        ("p_value", selector.p_values_, 1.0),
-                    ):
-                        columns[name] = np.full(len(block), filler)
-                        columns[name][given == ""] = values[own][at]
-                if len(batches) > 1:
-                    columns["batch"] = np.full(len(block), block.source, object)
-                start += len(block)
-                first = block if first is None else first
-                write_block(writer, _aligned(block, first), columns)
-            if len(batch.sample) < batch.sample.total:  # else the fit has said it all
-                audit.warn()
-
-
-def _trust(given: np.ndarray, answers: Answers, fitted: Fitted) -> None:
-    if len(rows := np.flatnonzero(given != "")):
-        known = fitted.model.classes_[:-1]
-        labels = given[rows] if fitted.request.keep_case else respelt(np.r_[known, given[rows]], {})
-        answers.best_known[rows] = pd.Index(known).get_indexer(labels[-len(rows) :])
-        answers.group[rows] = KNOWN
+        for block, columns in blocks:
+            first = block if first is None else first
+            for name in columns:
+                if (free := free_name(name, first.columns)) != name:
+                    note(f"{first.source} has a column {name!r}, so the added one is {free!r}.")
+            writer.write(_aligned(block, first), beside(first, columns))
 
 
 def _aligned(block: Table, first: Table) -> Table:
@@ -98,28 +119,3 @@ def _aligned(block: Table, first: Table) -> Table:
             "them one at a time for -o."
         ) from None
     return replace(block, cells=pa.table(arrays, names=first.columns))
-
-
-def write_to_label(fitted: Fitted, count: int, path: Path) -> int:
-    """The rows most worth labelling, with an empty label. Returns their number."""
-    rows = _not_yet_labelled(fitted, count)
-    label, first = fitted.gathered.label or "label", None
-    with RowWriter(path) as writer:
-        for table, numbers in fitted.tables(rows):
-            keys = {KEY: row_keys(table)} if has_vectors(table) else {}
-            hidden = list_columns(table) if content_ending(path) != ".parquet" else []
-            for name in filter(table.has, [label, *hidden]):
-                table = table.drop(name)
-            first = table if first is None else first
-            group, best, _ = (values[numbers] for values in fitted.answers)
-            hints = {"group": group, "best_known": fitted.model.classes_[best], **keys}
-            columns = {free_name(name, [*first.columns, label]): hints[name] for name in hints}
-            writer.write(_aligned(table, first), columns | {label: [None] * len(table)})
-    return len(rows)
-
-
-def _not_yet_labelled(fitted: Fitted, count: int) -> Sequence[int]:
-    """Copies of a labelled row are not worth a second look."""
-    twins = twin_groups(fitted.X)
-    order = fitted.focus.rows[fitted.model.estimator.suggest(count + int(np.sum(~fitted.hidden)))]
-    return order[~np.isin(twins[order], twins[~fitted.hidden])][:count]

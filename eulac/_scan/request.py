@@ -2,24 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
+from numbers import Integral, Real
+from typing import Any
 
 from .._tables import ReadOptions
 
 
 @dataclass
 class Request:
-    labelled: Path
-    batches: Sequence[Path] = ()  # with none, the labelled file holds both kinds of row
-    label: str | None = None
-    labels: Sequence[Path] = ()  # files that came back from labelling
+    """An input is a path, or anything else that ``Source`` reads."""
+
+    labelled: Any
+    batches: Sequence[Any] = ()  # with none, `labelled` holds both kinds of row
+    label: Any = None  # a column's name, or an input that lists the rows' labels
+    labels: Sequence[Any] = ()  # what came back from labelling, or a batch whose labels count
     unlabelled_as: Sequence[str] = ()
     keep_case: bool = False
     reading: ReadOptions = field(default_factory=ReadOptions)
 
     ignore: Sequence[str] = ()
+    show: Sequence[str] = ()
     categorical: Sequence[str] = ()
     text: Sequence[str] = ()
+    vectors: Sequence[Any] = ()  # one column's name, or a matrix for `labelled` and for each batch
     embedder: str | None = None
     decimal: str | None = None
     keep_prediction: str | None = None
@@ -28,5 +33,22 @@ class Request:
     prior_shift: bool = False
     augmented_label: str | None = None
     fdr: float | None = None
+    fail_above: float | None = None
     sample: int | None = None
     seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name, kind, is_allowed, wanted in (
+            ("fdr", Real, lambda value: 0 < value < 1, "a rate between 0 and 1"),
+            ("fail_above", Real, lambda value: 0 <= value < 1, "a share from 0 to below 1"),
+            ("sample", Integral, lambda value: value > 0, "a number of rows"),
+            ("seed", Integral, lambda value: value >= 0, "a whole number, 0 or more"),
+        ):
+            value = getattr(self, name)
+            if value is not None and not (isinstance(value, kind) and is_allowed(value)):
+                raise ValueError(f"{name} must be {wanted}, not {value!r}.")
+
+    @property
+    def inputs(self) -> list[Any]:
+        """All that may name a file."""
+        return [self.labelled, *self.batches, *self.labels, *self.vectors, self.label]

@@ -2,7 +2,6 @@
 
 import zlib
 from collections import defaultdict
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -44,12 +43,18 @@ def _cells(table: Table, column: str) -> np.ndarray:
 class KeyedLabels:
     """``column`` is ``KEY``, or an identifier that the batch has too."""
 
-    def __init__(self, path: Path, table: Table, column: str, labels: np.ndarray):
-        self.path, self.column = path, column
+    def __init__(self, table: Table, column: str, labels: np.ndarray):
+        self.column, self._table = column, table
         self._labels, self._met = dict[str, str](), defaultdict[str, set](set)
         for key, label in zip(_cells(table, column), labels, strict=True):
             if self._labels.setdefault(key, label) != label:
-                raise ValueError(f"{path} gives two labels to the {column} {key!r}.")
+                raise ValueError(f"{self._place(key)}: this {column} is given two labels.")
+
+    def _place(self, key: str) -> str:
+        """Messages name a key by its line, as the identifier may be private."""
+        table = self._table
+        line = table.lines[_cells(table, self.column) == key][0]
+        return f"{table.source}, {table.origin.unit} {line}"
 
     def fill(self, block: Table, labels: np.ndarray) -> None:
         """Only where ``labels`` has none."""
@@ -72,11 +77,11 @@ class KeyedLabels:
         for key in self._labels:
             if not self._met[key]:
                 raise ValueError(
-                    f"{self.path}: no unlabelled row has the {self.column} {key!r}. These labels "
-                    "come without features, so name the batch that they were drawn from too."
+                    f"{self._place(key)}: no unlabelled row has the {self.column} given there. "
+                    "These labels come without features, so name their batch too."
                 )
             if len(self._met[key]) > 1 and self.column != KEY:
                 raise ValueError(
-                    f"{self.path}: several rows have the {self.column} {key!r}, so it does not "
-                    "say which one the label is for."
+                    f"{self._place(key)}: several rows have the {self.column} given there, so it "
+                    "does not say which one the label is for."
                 )

@@ -3,10 +3,7 @@
 from collections.abc import Sequence
 
 from ..discovery import Contrast
-from .findings import NEW_CLASSES, Drift, Estimate, Example, Findings, FoundGroup
-
-WIDE = 0.2  # an interval this wide says little
-LABELS_PER_GROUP = 15
+from .findings import Decision, Example, Findings, FoundGroup
 
 
 def percent(share: float) -> str:
@@ -27,82 +24,23 @@ def column(name: str) -> str:
     return f"column {name}" if name.split(" = ")[0].isdigit() else name
 
 
-def span(estimate: Estimate) -> str:
-    return " to ".join(map(percent, estimate.interval)) if estimate.interval else "none"
+def span(interval: tuple[float, float] | None) -> str:
+    return " to ".join(map(percent, interval)) if interval else "none"
 
 
-def is_unsure(estimate: Estimate) -> bool:
-    low, high = estimate.interval or (0, 0)
-    return high - low > WIDE
-
-
-def headline(found: Findings) -> str:
-    if found.verdict is None:
-        return f"About {percent(found.new_share)} of the rows are new"
-    if found.verdict != NEW_CLASSES:
-        if is_unsure(found):
-            return "No new class found, but one cannot be ruled out"
-        return (
-            "No new class found, but known ones have moved" if found.drift.moved else "Nothing new"
-        )
-    where = f"in {counted(len(found.groups), 'group')}" if found.groups else "in no clear group"
-    doubtful = (is_unsure(found) or found.drift.moved) and not (found.interval or [0])[0]
-    answer = "Possibly new classes" if doubtful else "New classes"
-    return f"{answer}: about {percent(found.new_share)} of the rows, {where}"
-
-
-def certainty(found: Findings) -> str:
-    rows = counted(found.rows, "row")
-    if found.interval is None:
-        text = f"The batch has {rows}. This method gives no interval."
-    elif found.verdict == NEW_CLASSES:
-        text = f"Of {rows}, {span(found)} are new (95% interval)."
-    else:
-        text = f"Of {rows}, at most {percent(found.interval[1])} are new (95% interval)."
-    if is_unsure(found):
-        text += (
-            " The range is wide because known classes that have changed cannot be told from new "
-            "ones here."
-            if found.drift.detected
-            else " The range is wide: there are too few rows, or the classes overlap."
-        )
-    if found.sampled_rows < found.rows:
-        text += f" Counts are estimated from a random sample of {found.sampled_rows:,}."
-    return text
-
-
-def drift_sentences(drift: Drift) -> list[str]:
-    told = []
-    if drift.moved:
-        told.append(f"Known classes have moved: {listed(drift.moved)}.")
-    if drift.vanished:
-        told.append(f"Absent from the batch: {listed(drift.vanished)}.")
-    if drift.shares_changed:
-        told.append("The known classes' shares have changed.")
-    if drift.detected and not told:
-        told.append("The known classes differ between the labelled rows and the batch.")
+def event_sentences(found: Decision) -> list[str]:
+    """All that happened but for a new class, which the headline tells."""
+    drift, told = found.drift, [own.sentence for own in found.events if own.kind != "new_class"]
+    if not (drift.moved or drift.vanished or drift.grew or drift.shrank):
+        if drift.shares_changed:
+            told.append("The known classes' shares have changed.")
+        elif drift.detected:
+            told.append("The known classes differ between the labelled rows and the batch.")
     if drift.detected and (columns := [c for c in drift.columns if c not in drift.separating]):
         told.append(f"Columns that differ most: {listed(columns[:5])}.")
     if drift.separating:
         told.append(f"Ignored, as each alone tells the files apart: {listed(drift.separating)}.")
     return told or ["No sign that the known classes have moved."]
-
-
-def next_step(found: Findings) -> str:
-    if found.groups:
-        count = max(30, min(300, LABELS_PER_GROUP * len(found.groups)))
-        return (
-            f"Read each group's examples, then have some rows labelled (--to-label {count}). With "
-            "those labels, the next scan knows the groups as classes."
-        )
-    if found.verdict == NEW_CLASSES or is_unsure(found):
-        return "Have some rows of this batch labelled (--to-label 50), and scan again with them."
-    if found.drift.detected:
-        return (
-            "Check your classifier on this batch, as the known classes have changed. Fresh labels "
-            "(--to-label 50) bring it up to date."
-        )
-    return "Nothing to do. Scan the next batch when it comes."
 
 
 def number(value: float) -> str:
@@ -123,18 +61,16 @@ def traits(group: FoundGroup) -> list[str]:
     ]
 
 
-def flag_sentence(found: Findings) -> str:
+def flag_sentence(found: Decision) -> str:
     if (flags := found.flags) is None:
         return ""
-    promise = (
-        "The known classes have changed, so that guarantee does not hold here."
-        if found.drift.detected
-        else f"At least {percent(flags.new_share_bound)} of the batch is new (95% bound)."
-    )
-    return (
-        f"{counted(flags.flagged, 'row')} flagged; on average at most {flags.fdr * 100:g}% of such "
-        f"flags are false. {promise}"
-    )
+    text = f"{counted(flags.flagged, 'row')} flagged"
+    if not flags.guaranteed:
+        return f"{text}. The known classes may have changed, so false flags have no bound here."
+    text += f"; on average at most {flags.fdr * 100:g}% of such flags are false."
+    if flags.new_share_bound and not found.doubts:
+        text += f" At least {percent(flags.new_share_bound)} of the batch is new (95% bound)."
+    return text
 
 
 def strays(found: Findings) -> str:
@@ -143,11 +79,15 @@ def strays(found: Findings) -> str:
 
 def glimpse(example: Example, most: int = 160) -> str:
     """A row in one line: its text, or its first few cells with their names."""
-    named = [f"{column(name)}: {cell}" for name, cell in example.cells.items() if cell.strip()]
-    text = " ".join((example.text or ", ".join(named[:4])).split())
+    named = {
+        name: f"{column(name)}: {cell}" for name, cell in example.cells.items() if cell.strip()
+    }
+    asked = [named.pop(name) for name in example.shown if name in named]
+    text = ", ".join([*asked, *([example.text] if example.text else [*named.values()][:4])])
+    text, most = " ".join(text.split()), most + sum(map(len, asked))
     return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
-def axis_end(estimates: Sequence[Estimate]) -> float:
+def axis_end(estimates: Sequence[Decision]) -> float:
     largest = max(max(estimate.interval or [estimate.new_share]) for estimate in estimates)
     return next((end for end in (0.02, 0.05, 0.1, 0.2, 0.5) if 1.2 * largest < end), 1.0)

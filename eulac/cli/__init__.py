@@ -76,7 +76,7 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     options, rest = parser.parse_known_args(arguments)
     # argparse stops collecting a list of files at the first option, and leaves the later ones.
     if hasattr(options, "batches") and not any(word.startswith("-") for word in rest):
-        options.batches = [*options.batches, *map(Path, rest)]
+        options.batches = [*options.batches, *rest]
     elif rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     return options

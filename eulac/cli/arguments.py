@@ -43,7 +43,7 @@ def _answer(parser: ArgumentParser) -> Any:
         "--fail-above",
         type=share,
         metavar="SHARE",
-        help="exit with 3 if the new share's interval lies above this",
+        help="exit with 3 if more than this is new, and with 4 if that cannot be ruled out",
     )
     group.add_argument(
         "--augmented-label", metavar="NAME", help="what new rows are called (default: augmented)"
@@ -73,13 +73,11 @@ def _reading(parser: ArgumentParser) -> None:
 def _learning(parser: ArgumentParser, batch: str) -> Any:
     parser.add_argument(
         "labelled",
-        type=Path,
         metavar="LABELLED",
         help="CSV, TSV, Parquet, xlsx, JSON Lines, npy, npz, h5ad or LIBSVM",
     )
     parser.add_argument(
         "batches",
-        type=Path,
         nargs="*",
         default=[],
         metavar=batch,
@@ -87,7 +85,9 @@ def _learning(parser: ArgumentParser, batch: str) -> Any:
     )
     group = parser.add_argument_group("labels")
     group.add_argument("--label", metavar="COLUMN", help="the class column, or a file of labels")
-    _repeatable(group, "--labels", "FILE", "rows that came back labelled", Path)
+    _repeatable(
+        group, "--labels", "FILE", "rows that came back labelled, or a batch with true labels"
+    )
     _repeatable(group, "--unlabelled-as", "VALUE", "a label that stands for none")
     group.add_argument(
         "--keep-case", action="store_true", help="names that differ only in case are different"
@@ -97,7 +97,11 @@ def _learning(parser: ArgumentParser, batch: str) -> Any:
     )
     group = parser.add_argument_group("columns")
     _repeatable(group, "--text", "COLUMN", "holds free text")
-    _repeatable(group, "--ignore", "COLUMN", "is no feature, such as an ID")
+    _repeatable(group, "--ignore", "COLUMN", "is no feature, and stays out of every summary")
+    _repeatable(group, "--show", "COLUMN", "show it in the examples, as an ignored ID")
+    _repeatable(
+        group, "--vectors", "COLUMN|FILE", "your own embeddings; --text then only describes"
+    )
     _repeatable(group, "--categorical", "COLUMN", "holds categories")
     group.add_argument(
         "--embedder", metavar="MODEL", help="for text: a Hugging Face model, a folder, or tfidf"
@@ -136,19 +140,17 @@ def scan(parser: ArgumentParser) -> None:
     )
     _keep_prediction(group)
     group.add_argument("--model", type=Path, metavar="FILE", help="also save the model")
-    parser.set_defaults(method="refined")
 
 
 def fit(parser: ArgumentParser) -> None:
     group = _learning(parser, "UNLABELLED")
     group.add_argument("-o", "--output", type=Path, required=True, dest="model", metavar="MODEL")
     parser.add_argument("--method", choices=["refined", "eulac"], default="refined", type=str.lower)
-    parser.set_defaults(rows=None, keep_prediction=None)
 
 
 def predict(parser: ArgumentParser) -> None:
     parser.add_argument("model", type=Path, metavar="MODEL")
-    parser.add_argument("data", type=Path, metavar="DATA")
+    parser.add_argument("data", metavar="DATA")
     group = _answer(parser)
     group.add_argument(
         "-o",

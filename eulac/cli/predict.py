@@ -2,16 +2,17 @@
 
 from argparse import Namespace
 
+from .._scan import destinations
+from .._scan.gathering import open_source
 from .._scan.labels import check_augmented_label
 from .._scan.predicting import predict
 from .._store import load
 from .._store.model import Model
-from .._tables import Source
-from .common import check_outputs, exit_code, finish, messages, noting, read_options
+from .common import finish, read_options
 
 
 def run(options: Namespace) -> int:
-    check_outputs([options.output], [options.model, options.data], options.json)
+    destinations.check_paths([options.output], [options.model, options.data], options.json)
     model = load(options.model)
     if not isinstance(model, Model):
         raise ValueError(
@@ -22,10 +23,9 @@ def run(options: Namespace) -> int:
     check_augmented_label(new, model.classes_[:-1])
     model.encoder.set_params(decimal=options.decimal)
     added = ["prediction", "novelty", *["best_known", "group"] * options.groups]
-    with noting() as caught:
-        source = Source(options.data, model.encoder.columns_, read_options(options))
-        result = predict(model, source, options.output, added, options.keep_prediction)
-    result.warnings = messages(caught)
+    source = open_source(options.data, model.encoder.columns_, read_options(options), "batch")
+    result = predict(
+        model, source, options.output, added, options.keep_prediction, options.fail_above
+    )
     text = f"{options.output}: {result.rows} rows, of which {result.new_rows} are {new}"
-    finish(result, text, [options.output], options)
-    return exit_code([result], options.fail_above)
+    return finish(result, text, options)

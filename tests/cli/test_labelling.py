@@ -38,16 +38,18 @@ def test_labels_typed_into_the_batch(capsys):
     typed = ELMS["kind"].reindex(BATCH.index)
     typed[ELMS.index[-1]], typed[BATCH["kind"].eq("oak").idxmax()] = "Elm ", "OAK"
     write("batch.csv", BATCH.assign(kind=typed), labelled=True)
-    found = run(capsys, f"{SCAN} -o out.csv")
+    found = run(capsys, f"{SCAN} --labels batch.csv -o out.csv")
     assert_elm_is_known(found)
     assert (found["rows"], found["labelled_rows"]) == (160 - 21, 120 + 21)
     assert np.mean(pd.read_csv("out.csv")["prediction"] == BATCH["kind"]) > 0.97
 
 
-def test_a_batch_that_is_all_labelled_is_not_its_own_answer(capsys):
-    write("batch.csv", BATCH, labelled=True)
+@pytest.mark.parametrize("filled", [0.1, 0.5, 0.89, 1])
+def test_a_classifiers_guesses_in_the_batch_are_not_taken_for_truth(filled, capsys):
+    guesses = BATCH["kind"].replace("elm", "ash")[: round(filled * len(BATCH))]
+    write("batch.csv", BATCH.assign(kind=guesses), labelled=True)
     found = run(capsys, SCAN)
-    assert found["new_rows"] == pytest.approx(40, abs=3)
+    assert (found["rows"], found["new_rows"]) == (160, pytest.approx(40, abs=3))
     assert "are not used" in found["warnings"][0]
 
 

@@ -29,7 +29,16 @@ def report(tmp_path_factory):
     for path, frame in zip(paths, [LABELLED, QUIET, BATCH], strict=True):
         frame = frame.assign(tag=frame["tag"] + MARKUP).rename(columns={"a": f"a{MARKUP}"})
         write(path, frame.replace("oak", MARKUP), labelled=path == paths[0])
-    options = ["--label", "kind", "--ignore", "tag", "--report", str(folder / "report.html")]
+    options = [
+        "--label",
+        "kind",
+        "--ignore",
+        "tag",
+        "--show",
+        "tag",
+        "--report",
+        str(folder / "report.html"),
+    ]
     assert main(["scan", *paths, *options]) == 0
     return folder / "report.html"
 

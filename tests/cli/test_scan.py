@@ -6,10 +6,9 @@ import pandas as pd
 import pytest
 
 import eulac
-from eulac._scan import difference, wording
-from eulac._scan.findings import Drift, Findings
+from eulac._scan import difference
 from eulac.cli import main
-from tests.cli.weeks import BATCH, COLUMNS, KNOWN, QUIET, refusal, run, trees, write
+from tests.cli.weeks import BATCH, COLUMNS, KNOWN, refusal, run, trees, write
 
 pytestmark = pytest.mark.usefixtures("weeks")
 SCAN = f"scan labelled.csv batch.csv {COLUMNS}"
@@ -17,7 +16,7 @@ IS_ELM = (BATCH["kind"] == "elm").to_numpy()
 
 
 def test_a_new_class_is_measured_described_and_written(capsys):
-    found = run(capsys, f"{SCAN} -o out.csv --fail-above 0.05", code=3)
+    found = run(capsys, f"{SCAN} -o out.csv --show tag --fail-above 0.05", code=3)
     assert (found["verdict"], found["drift"]["detected"]) == ("new_classes", False)
     assert found["warnings"] == []
     assert found["new_share"] == pytest.approx(0.25, abs=0.03)
@@ -46,7 +45,7 @@ def test_a_quiet_batch(capsys):
 
 
 def test_fail_above_looks_at_the_interval_not_the_estimate(capsys):
-    found = run(capsys, f"{SCAN} --fail-above 22%")
+    found = run(capsys, f"{SCAN} --fail-above 22%", code=4)
     assert found["interval"][0] < 0.22 < found["new_share"]
 
 
@@ -144,31 +143,3 @@ def test_a_column_of_the_batch_is_never_replaced(capsys):
     assert set(pd.read_csv("out.csv")["prediction"]) == {"mine"}
     assert "overwrite" in refusal(capsys, f"{SCAN} --report batch.csv")
     assert len(Path("batch.csv").read_text().splitlines()) == len(BATCH) + 1
-
-
-@pytest.mark.parametrize(
-    ("verdict", "interval", "drift", "words"),
-    [
-        ("nothing_new", (0, 0.03), False, ["Nothing new", "at most 3.0%", "Nothing to do"]),
-        ("nothing_new", (0, 0.03), True, ["known ones have moved", "Check your classifier"]),
-        ("nothing_new", (0, 0.5), False, ["cannot be ruled out", "too few rows", "--to-label"]),
-        ("new_classes", (0, 0.5), True, ["Possibly new", "cannot be told from new"]),
-        ("new_classes", (0.1, 0.2), False, ["New classes", "10.0% to 20.0%", "no clear group"]),
-    ],
-)
-def test_the_wording_is_no_surer_than_the_interval(verdict, interval, drift, words):
-    rows = len(QUIET)
-    found = Findings(
-        verdict,
-        interval[0],
-        interval,
-        Drift(drift, ["oak"] * drift),
-        rows,
-        rows,
-        rows,
-        0,
-        0,
-        *[[]] * 3,
-    )
-    text = " ".join(say(found) for say in (wording.headline, wording.certainty, wording.next_step))
-    assert [word for word in words if word not in text] == []

@@ -59,7 +59,7 @@ def test_a_separate_cluster_of_one_row_in_a_thousand(capsys, monkeypatch):
     monkeypatch.setattr(islands, "OTHER_ROWS", 1000)
     write("labelled.csv", trees(0, oak=200, ash=200, birch=200), labelled=True)
     write("large.csv", batch := trees(5, oak=10_000, ash=10_000, birch=9970, yew=30))
-    found = run(capsys, f"scan labelled.csv large.csv {COLUMNS} -o out.csv --to-label 3")
+    found = run(capsys, f"scan labelled.csv large.csv {COLUMNS} -o out.csv --to-label 3 --show tag")
     assert (found["verdict"], found["groups"][0]["size"]) == ("new_classes", 30)
     assert 0 < found["interval"][0] < 0.001 <= found["new_share"] < 0.003
     assert [column["value"] for column in found["groups"][0]["columns"]] == pytest.approx(

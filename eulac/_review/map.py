@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.manifold import TSNE
 
-from ...discovery import KNOWN
-from .. import describing, wording
-from ..findings import Findings
-from ..fitting import Fitted
-from ..sampling import stage
-from ..sketch import sketch
+from .._scan import describing, wording
+from .._scan.findings import Findings
+from .._scan.fitting import Fitted
+from .._scan.sampling import stage
+from .._scan.sketch import sketch
+from ..discovery import KNOWN
 
 MOST_NEW, MOST_KNOWN, MOST_LABELLED = 600, 900, 500
 

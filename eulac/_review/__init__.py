@@ -4,8 +4,8 @@ from dataclasses import asdict
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from .. import wording
-from ..findings import Findings
+from .._scan import wording
+from .._scan.findings import Findings
 from .map import Map, draw
 
 __all__ = ["draw", "page"]

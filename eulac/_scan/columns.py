@@ -1,0 +1,35 @@
+"""The user's columns behind an encoder's features."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .._features import Audit, Encoder
+from .._features.part import Reading, named_numbers
+from .._tables import Table
+from .._tables.table import MATRIX
+
+
+def feature_names(encoder: Encoder) -> list[str]:
+    """For each feature, the column that a user knows it by."""
+    pairs = zip(encoder.origins_, encoder.get_feature_names_out(), strict=True)
+    return [name if origin == MATRIX else origin for origin, name in pairs]
+
+
+def used(encoder: Encoder, kind: str | None = None) -> list[str]:
+    """The columns that are features: all, or the "numbers" or the "categories"."""
+    parts = (part for part in encoder._state.parts if kind in (None, part.kind))
+    return [name for part in parts for name in part.columns()]
+
+
+def quiet_reading(encoder: Encoder) -> Reading:
+    """For a second look at rows, whose slips have been told."""
+    return Reading(encoder.decimal, encoder._state.decimal, Audit())
+
+
+def raw_numbers(encoder: Encoder, table: Table, names: Sequence[str]) -> np.ndarray:
+    """In the user's units, with NaN in the gaps."""
+    if not names or not len(table):
+        return np.empty((len(table), len(names)))
+    values = named_numbers(table, names, quiet_reading(encoder))
+    return values if isinstance(values, np.ndarray) else values.toarray()
