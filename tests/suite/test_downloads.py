@@ -5,15 +5,13 @@ import hashlib
 import io
 import socket
 import ssl
-import time
 import zipfile
-from email.utils import formatdate
 from types import SimpleNamespace
 
+import pooch
 import pytest
 import trustme
 
-from eulac.benchmark.data import download as downloading
 from eulac.benchmark.data.fetch import ChecksumError, UnavailableError, fetch
 
 CONTENT = b"".join(b"%d,2,a\n" % row for row in range(100))
@@ -26,7 +24,7 @@ pinned_or_not = pytest.mark.parametrize("pin", [CONTENT, None], ids=["pinned", "
 @pytest.fixture(autouse=True)
 def waits(monkeypatch):
     asked = []
-    monkeypatch.setattr(downloading, "time", SimpleNamespace(sleep=asked.append))
+    monkeypatch.setattr(pooch.core, "time", SimpleNamespace(sleep=asked.append))
     return asked
 
 
@@ -66,21 +64,6 @@ def reply(body=b"", status=200, **headers):
     return answer
 
 
-def ranged(content, most, starts, tag=None):
-    """Honours ranges, and breaks off after ``most`` bytes."""
-
-    def answer(handler):
-        start = int(handler.headers.get("Range", "bytes=0-")[6:-1])
-        start *= handler.headers.get("If-Range", tag) == tag
-        starts.append(start)
-        headers = {"content_length": len(content) - start} | ({"etag": tag} if tag else {})
-        if start:
-            headers["content_range"] = f"bytes {start}-{len(content) - 1}/{len(content)}"
-        reply(content[start : start + most], 206 if start else 200, **headers)(handler)
-
-    return answer
-
-
 def zipped(**members):
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         for name, content in members.items():
@@ -98,10 +81,11 @@ PASSING = {
     "HTTP 202": reply(status=202, content_length=0),
     "empty": b"",
     "web page": PAGE,
-    "web page came": reply(gzip.compress(PAGE), content_encoding="gzip"),
+    "web page came": reply(
+        page := gzip.compress(PAGE), content_length=len(page), content_encoding="gzip"
+    ),
     "did not answer": lambda handler: None,
     "damaged": reply(b"not gzip", content_length=8, content_encoding="gzip"),
-    "could not continue": reply(b"xy", 206, content_range="bytes 7-8/9"),
 }
 
 
@@ -116,74 +100,42 @@ def test_passing_faults_are_retried_named_and_never_cached(get, server, tmp_path
 
 
 @pytest.mark.parametrize(
-    ("answer", "entry", "error", "cause"),
+    ("answer", "entry", "error", "cause", "requests"),
     [
-        (404, {}, UnavailableError, "HTTP 404"),
-        (b"other", {}, ChecksumError, r"has sha256 \w{64}, expected \w{64}"),
-        (b"other", {"unverified": True}, UnavailableError, r"\w{64}, expected \w{64}"),
-        (zipped(other=CONTENT), {"path": "/all.zip"}, ChecksumError, "holds other"),
-        (reply(status=429, retry_after=3600), {}, UnavailableError, "wait 3,600 s"),
+        (404, {}, UnavailableError, "HTTP 404", 1),
+        (b"other", {}, ChecksumError, r"expected sha256:\w{64} but got \w{64}", 3),
+        (CONTENT, {"md5": "0" * 32}, ChecksumError, r"has md5 \w{32}, expected 0{32}", 1),
+        (b"other", {"unverified": True}, UnavailableError, r"\w{64} but got \w{64}", 3),
+        (zipped(other=CONTENT), {"path": "/all.zip"}, ChecksumError, "holds other", 3),
+        (reply(CONTENT[:70]), {"pin": None}, UnavailableError, "no length.*sha256", 1),
+        (reply(zipped(f=CONTENT)[:70]), {"path": "/all.zip"}, UnavailableError, "broke off", 3),
+        (b"", {"urls": ["f.csv"]}, UnavailableError, "Invalid URL", 0),
     ],
 )
-def test_lasting_faults_are_not_retried(get, server, tmp_path, answer, entry, error, cause):
+def test_lasting_faults_are_named(get, server, tmp_path, answer, entry, error, cause, requests):
     with pytest.raises(error, match=cause):
         get(answer, **entry)
-    assert (server.requests.total(), files_in(tmp_path)) == (1, [])
+    assert (server.requests.total(), files_in(tmp_path)) == (requests, [])
 
 
-@pinned_or_not
-def test_a_cut_body_with_no_length_is_fetched_again(get, pin):
-    assert get(reply(CONTENT[:70]), reply(CONTENT), pin=pin) == CONTENT
+def test_a_cut_body_with_no_length_is_fetched_again(get):
+    assert get(reply(CONTENT[:70]), reply(CONTENT)) == CONTENT
 
 
-def test_a_body_that_is_always_cut_does_not_stop_the_run(get):
-    with pytest.raises(UnavailableError, match=r"broke off .* expected \w{64}"):
-        get(reply(CONTENT[:70]))
-    with pytest.raises(UnavailableError, match="broke off"):
-        get(reply(zipped(f=CONTENT)[:70]), path="/all.zip")
+def test_follows_a_redirect(get, server):
+    server.answers["/moved"] = [CONTENT]
+    assert get(reply(status=302, location="/moved"), pin=None) == CONTENT
 
 
 @pytest.mark.parametrize("is_pinned", [True, False])
 @pytest.mark.parametrize(
     ("name", "sent", "wanted"),
-    [("f.gz", PACKED, PACKED), ("f", PACKED, CONTENT), ("f.gz", gzip.compress(PACKED), PACKED)],
-    ids=["the file's own", "the transfer's", "both"],
+    [("f.gz", PACKED, PACKED), ("f", PACKED, CONTENT)],
+    ids=["the file's own", "the transfer's"],
 )
 def test_content_encoding(get, name, sent, wanted, is_pinned):
     answer = reply(sent, content_length=len(sent), content_encoding="gzip")
     assert get(answer, name=name, pin=wanted if is_pinned else None) == wanted
-
-
-def test_waits_as_long_as_the_server_asks(get, waits):
-    date = formatdate(time.time() + 50, usegmt=True)
-    get(reply(status=429, retry_after=7), reply(status=503, retry_after=date), CONTENT)
-    get(reply(status=503, retry_after="soon"), CONTENT, name="g")
-    assert waits == [7, pytest.approx(45, abs=5), 0.5]
-
-
-@pytest.mark.parametrize(("pin", "tag"), [(CONTENT, None), (None, '"1"')], ids=["pin", "tag"])
-def test_continues_for_as_long_as_more_arrives(get, pin, tag):
-    assert get(ranged(CONTENT, 100, starts := [], tag), pin=pin) == CONTENT
-    assert starts == list(range(0, len(CONTENT), 100))
-
-
-def test_never_splices_what_nothing_vouches_for(get):
-    with pytest.raises(UnavailableError):
-        get(ranged(CONTENT, 100, starts := []), pin=None)
-    assert starts == [0, 0, 0]
-
-
-def test_a_bad_splice_starts_anew(get):
-    assert get("cut", ranged(CONTENT, 1000, starts := [])) == CONTENT
-    assert starts == [4, 0]
-
-
-@pytest.mark.parametrize(("tag", "content", "start"), [('"1"', CONTENT, 100), ('"2"', PACKED, 0)])
-def test_the_next_run_continues_the_same_version_only(get, tmp_path, tag, content, start):
-    with pytest.raises(UnavailableError):
-        get(ranged(CONTENT, 100, [], '"1"'), 503, pin=None)
-    assert get(ranged(content, 1000, starts := [], tag), pin=None) == content
-    assert (starts, files_in(tmp_path)) == ([start], ["f"])
 
 
 @pytest.mark.parametrize(("stale", "pin"), [(b"damaged", CONTENT), (PAGE, None), (b"", None)])

@@ -1,25 +1,34 @@
 """Getting a data set's files: from the cache, the mirror, the bundle, then the URLs."""
 
 import gzip
+import hashlib
 import os
 from contextlib import suppress
 from pathlib import Path
 
 from ..._tables.atomic import replacing
-from .checksums import ChecksumError, UnavailableError, is_web_page, verified
-from .download import download
+from .download import ChecksumError, UnavailableError, download, is_web_page, pinned
 
 __all__ = ["ChecksumError", "UnavailableError", "fetch", "local_copy"]
 
 
-def _first_download(file: dict, cache: Path, offline: bool) -> bytes:
+def verified(content: bytes, file: dict, source: object) -> bytes:
+    for algorithm, expected in pinned(file).items():
+        if (found := hashlib.new(algorithm, content).hexdigest()) != expected:
+            raise ChecksumError(
+                f"wrong checksum: {source} has {algorithm} {found}, expected {expected}"
+            )
+    return content
+
+
+def _first_download(file: dict, offline: bool) -> bytes:
     if offline or not file["urls"]:
         cause = "the run is offline" if offline else "it has no URL"
         raise UnavailableError(f"there is no copy of {file['name']} here, and {cause}")
     failures: list[Exception] = []
     for url in file["urls"]:
         try:
-            return download(url, file, cache)
+            return verified(download(url, file), file, url)  # pooch takes one checksum only
         except (UnavailableError, ChecksumError) as error:
             failures.append(error)
     raise next((error for error in failures if isinstance(error, ChecksumError)), failures[0])
@@ -48,7 +57,7 @@ def fetch(file: dict, cache: Path, bundle: Path, offline: bool = False) -> None:
         verified(Path(file["path"]).read_bytes(), file, file["path"])
         return
     try:
-        content = local_copy(file, cache, bundle) or _first_download(file, cache, offline)
+        content = local_copy(file, cache, bundle) or _first_download(file, offline)
     except ChecksumError as error:
         if file.get("unverified"):
             raise UnavailableError(str(error)) from None
