@@ -53,6 +53,8 @@ def _with_own_quotes(row: list[str], line: str, delimiter: str) -> list[str]:
     if not going_on.search(line):
         return row
     written = cell.findall(" " + line)  # so that an empty first cell is matched, and not passed
+    if len(written) != len(row):  # a quote is never closed
+        return row
     return [
         quoted + rest if quoted and rest.strip() else parsed
         for parsed, (quoted, rest) in zip(row, written, strict=True)
