@@ -13,6 +13,7 @@ class Suspicion:
     text: str  # may use {column}, {share}, {rows}, {detail} and {source}
     above: float = 0  # the share of rows, beyond what the fitted rows had, that is worth a note
     least_rows: int = 1
+    doubt_above: float = 1  # the share past which no verdict should rest on the rows
 
 
 class Audit:
@@ -48,4 +49,5 @@ class Audit:
                     detail=self._facts[suspicion, column][0],
                     source=self.source,
                 )
-                note(text + (f" Likewise in {listed(rest)}." if rest else ""))
+                text += f" Likewise in {listed(rest)}." if rest else ""
+                note(text, doubt=rows / self.rows > suspicion.doubt_above)

@@ -26,10 +26,14 @@ UNSEEN = Suspicion(
 EMPTY = Suspicion("In column {column} of {source}, {share} of the rows have no value.", above=0.3)
 
 
+def _level(text: str, keep_case: bool) -> str:
+    return category(one_spelling(text), keep_case)
+
+
 def _levels(table: Table, name: str, keep_case: bool) -> tuple[np.ndarray, list[str]]:
     """A code for each row, and each code's category."""
     codes, spelled = spellings(table, name)
-    return codes, [category(one_spelling(text), keep_case) for text in spelled]
+    return codes, [_level(text, keep_case) for text in spelled]
 
 
 class Categories(Part):
@@ -46,6 +50,19 @@ class Categories(Part):
 
     def features(self) -> list[tuple[str, str]]:
         return [(self.name, f"{self.name}={level}") for level in self.levels]
+
+    def spelled(self, tables: Sequence[Table]) -> np.ndarray:
+        """Each row's category in the spelling that is met first, or "" if it does not count."""
+        known, first, parts = set(self.levels), dict[str, str](), []
+        for table in tables:
+            codes, written = spellings(table, self.name)
+            levels = [unguard(_level(text, self.keep_case)) for text in written]
+            shown = [
+                first.setdefault(level, text) if level and level in known else ""
+                for level, text in zip(levels, written, strict=True)
+            ]
+            parts.append(np.array(shown, object)[codes])
+        return np.concatenate(parts)
 
     def transform(self, table: Table, reading: Reading) -> np.ndarray:
         codes, levels = _levels(table, self.name, self.keep_case)
@@ -67,6 +84,10 @@ def count_levels(table: Table, name: str, keep_case: bool) -> Counter[str]:
     return counted(codes, list(map(unguard, levels)))
 
 
+def is_free_text(counts: Counter[str]) -> bool:
+    return len(counts) > max(10, 0.3 * counts.total())
+
+
 def _note_case(tables: Sequence[Table], name: str, keep_case: bool) -> None:
     ways = twins((level for table in tables for level in _levels(table, name, True)[1]), fold)
     if keep_case and ways:
@@ -80,7 +101,7 @@ def learn_categories(
 ) -> Categories:
     parts = [count_levels(table, name, keep_case) for table in tables]
     counts = sum(parts, Counter[str]())
-    if not declared and len(counts) > max(10, 0.3 * counts.total()):
+    if not declared and is_free_text(counts):
         raise ValueError(
             f"column {name!r} has {len(counts)} different texts, so it seems to identify rows or "
             "to be free text. Leave it out with --ignore, or keep it with --text or --categorical."

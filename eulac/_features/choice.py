@@ -6,62 +6,25 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 
 from .._tables.names import by_name
-from .._tables.notes import listed, note
 from .._tables.table import MATRIX, Table
 from .categories import learn_categories
-from .kinds import Kind, column_kinds, names_rows
+from .kinds import Kind, column_kinds
 from .numeric import learn_numbers
-from .part import WIDE, Reading, available, matrix_names
+from .part import Reading, matrix_names
 from .plain import PlainNumbers, learn_all_categories
 from .state import AnyPart, State
 from .text import learn_text
+from .usable import shared, unused
 from .vectors import learn_block, learn_genes
 
 if TYPE_CHECKING:
     from .encoder import Encoder
 
 
-def _shared(tables: Sequence[Table], names: list[str], needed: set[str]) -> list[str]:
-    """A narrow table that lacks a column has a slip; wide ones, as of genes, simply differ."""
-    kept, source = names, tables[0].source
-    for table in tables[1:]:
-        if table.vectors and not matrix_names(table) and not tables[0].vectors:
-            continue  # a bare matrix is matched by position
-        there = dict(zip(kept, available(table, kept), strict=True))
-        kept = [name for name in kept if there[name]]
-        for name in (name for name in there if not there[name]):
-            if name in needed or (len(names) <= WIDE and not tables[0].vectors):
-                cause = " It has no header." if table.origin.numbered else ""
-                raise ValueError(
-                    f"{table.source} has no column {name!r}.{cause} If it is no feature, leave "
-                    "it out with --ignore."
-                )
-        if names and not kept:
-            raise ValueError(
-                f"{table.source} has none of the columns of {source}: {listed(names)}."
-            )
-    if len(kept) < len(names):
-        note(f"Of {source}'s {len(names):,} columns, the {len(kept):,} in every file are used.")
-    return kept
-
-
-def _unused(table: Table, kinds: dict[str, Kind]) -> set[str]:
-    """Dates and IDs, which would only tell one file from another."""
-    dates = [name for name, kind in kinds.items() if kind is Kind.DATE]
-    if dates:
-        note(f"Column {listed(dates)} is left out: it holds dates. --categorical keeps it.")
-    ids = [
-        name for name, kind in kinds.items() if kind is Kind.CATEGORY and names_rows(table, name)
-    ]
-    if ids:
-        note(f"Column {listed(ids)} is left out: it names each row. --text keeps it.")
-    return {*dates, *ids}
-
-
 def _matrix_part(tables: Sequence[Table], left_out: set[str], reading: Reading) -> AnyPart:
     if genes := tables[0].vectors[MATRIX].names:
         names = [name for name in dict.fromkeys(genes) if name not in left_out]
-        return learn_genes(tables, _shared(tables, names, set()))
+        return learn_genes(tables, shared(tables, names, set()))
     return learn_block(tables, None, reading)
 
 
@@ -85,8 +48,8 @@ def learn(encoder: "Encoder", tables: Sequence[Table], reading: Reading) -> Stat
     names = [leaf for n in first.columns if n not in left_out for leaf in first.leaves(n)]
     names = [n for n in names if n not in left_out and (n in declared or not first.vectors)]
     kinds = column_kinds(first, [name for name in names if name not in declared])
-    unused = _unused(first, kinds)
-    kept = _shared(tables, [name for name in names if name not in unused], declared)
+    useless = unused(tables if encoder.scale else tables[:1], kinds)
+    kept = shared(tables, [name for name in names if name not in useless], declared)
 
     parts: list[AnyPart | None] = []
     if numeric := [name for name in kept if kinds.get(name) is Kind.NUMBER]:

@@ -29,6 +29,24 @@ UNSHIFTED = Suspicion(
     above=0.5,
     least_rows=5,
 )
+RAW = Suspicion(
+    "{source} seems to hold raw counts, and the labelled cells are normalised. Normalise both in "
+    "the same way, or choose a layer or an embedding with --matrix.",
+    doubt_above=0,
+)
+NORMALISED = Suspicion(
+    "{source} is normalised, and the labelled cells seem to hold raw counts. Normalise both in the "
+    "same way, or choose a layer or an embedding with --matrix.",
+    doubt_above=0,
+)
+MOST_LOGGED = 30  # no logarithm of a count is larger
+
+
+def _are_counts(values: Rows) -> bool | None:
+    """False for what can only be logarithms or scores, and None where the values do not tell."""
+    sample = values.data[:100_000] if sparse.issparse(values) else values[:100]
+    whole, large = np.all(sample == sample.round()), np.any(sample > MOST_LOGGED)
+    return bool(whole) if whole == large else None
 
 
 def _matrix(table: Table, name: str | None, reading: Reading) -> Rows:
@@ -69,6 +87,7 @@ class Block(Part):
     dense: bool = True
     open_ended: bool = False  # LIBSVM states no width
     zero_share: float | None = None  # of LIBSVM rows that used index 0
+    counts: bool | None = None  # whether the labelled genes were raw counts
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -99,6 +118,8 @@ class Block(Part):
                 values = np.nan_to_num(values)
             elif not sparse.issparse(values):
                 values = np.where(np.isnan(values).all(axis=0), 0, values)  # absent columns
+            if self.counts is not None and _are_counts(values) is (not self.counts):
+                reading.audit.count(NORMALISED if self.counts else RAW, "", len(table))
         else:
             values = _matrix(table, self.name, reading)
         _check_finite(values, table)
@@ -142,14 +163,13 @@ class Block(Part):
 
 def learn_genes(tables: Sequence[Table], names: list[str]) -> Block:
     values = tables[0].vectors[MATRIX].values
-    sample = values.data[:100_000] if sparse.issparse(values) else values[:100]
-    if sample.size and sample.max() > 100 and np.all(sample == sample.round()):
+    if counts := _are_counts(values):
         note(
             f"{tables[0].source} seems to hold raw counts, which are used as they are. Normalise "
             "and log them first, or choose a layer or an embedding with --matrix."
         )
     dense = len(names) <= DENSE_WIDTH or not sparse.issparse(values)
-    return Block(width=len(names), names=names, dense=dense)
+    return Block(width=len(names), names=names, dense=dense, counts=counts)
 
 
 def learn_block(tables: Sequence[Table], name: str | None, reading: Reading) -> Block:

@@ -153,7 +153,7 @@ class File:
                     f"{self.name} is not {self.encoding} text ({getattr(error, 'reason', error)}), "
                     "nor in another format that eulac reads. Name its encoding with --encoding."
                 ) from None
-            if len(rest) > MOST_LINE_CHARACTERS:
+            if len(start) - 1 - max(map(start.rfind, "\r\n")) + len(rest) > MOST_LINE_CHARACTERS:
                 raise ValueError(
                     f"{self.name} has a line above the limit of {MOST_LINE_CHARACTERS:,} "
                     "characters."

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from . import arguments as table_arguments
+from .signals import exiting_on_signals
 
 
 class _Parser(argparse.ArgumentParser):
@@ -86,7 +87,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _parse(arguments)
     # Arrow's own allocator reserves a gigabyte at once, which counts against `ulimit -v`.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), exiting_on_signals():
         warnings.showwarning = lambda text, *_: print(f"Warning: {one_line(text)}", file=sys.stderr)  # type: ignore[assignment,misc]
         try:
             return importlib.import_module(f"{__name__}.{options.command}").run(options) or 0

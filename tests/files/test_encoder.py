@@ -57,3 +57,40 @@ def test_the_state_survives_json():
     restored = Encoder.from_state(json.loads(json.dumps(encoder.state())))
     assert (restored.transform(frame) != encoder.transform(frame)).nnz == 0
     assert restored.n_features_out_ == 8
+
+
+def _trees(**columns):
+    return pd.DataFrame({"size": np.arange(40.0) / 3, "city": ["Leeds", "York"] * 20} | columns)
+
+
+@pytest.mark.parametrize(
+    "remarks",
+    [
+        [f"seen by {n} of us" for n in range(40)],
+        ["check"] + [""] * 39,
+        [""] * 40,
+        ["ok", "no"] * 20,
+    ],
+)
+def test_remarks_in_the_labelled_file_alone_are_left_out(remarks):
+    with pytest.warns(UserWarning, match="'remarks' is left out: the table does not have it"):
+        assert Encoder().fit([_trees(remarks=remarks), _trees()]).n_features_out_ == 3
+
+
+@pytest.mark.parametrize("names", [{"city": "town"}, {"size": "height"}])
+def test_a_feature_that_was_renamed_is_refused(names):
+    with pytest.raises(ValueError, match=f"has no column {next(iter(names))!r}"):
+        Encoder().fit([_trees(), _trees().rename(columns=names)])
+
+
+@pytest.mark.parametrize("empty", ["", None, np.nan, "n/a"])
+@pytest.mark.parametrize(("column", "other"), [("city", "size"), ("size", "city")])
+def test_a_column_that_is_empty_in_the_batch_is_left_out(column, other, empty):
+    with pytest.warns(UserWarning, match=f"'{column}' is left out: .* has no value") as said:
+        encoder = Encoder().fit([_trees(), _trees(**{column: empty})])
+    assert set(encoder.origins_) == {other} and len(said) == 1
+
+
+def test_a_column_that_is_seldom_filled_may_be_empty_by_chance():
+    encoder = Encoder().fit([_trees(city=["York"] + [""] * 39), _trees(city="")])
+    assert "city" in encoder.origins_

@@ -166,3 +166,27 @@ def test_the_manual_states_each_limit():
         if name.startswith("MOST_"):
             stated = f"{value // 10**9} GB" if name.endswith("BYTES") else f"{value:,}"
             assert stated in manual, name
+
+
+@pytest.mark.parametrize("empty", ["\n", "\r\n", ",,\n"])
+@pytest.mark.parametrize("start", ["", "a,b\n1,2\n", '{"a": 1, "b": 2}\n'])
+def test_endless_empty_lines_are_refused_early(start, empty, monkeypatch):
+    monkeypatch.setattr("eulac._tables.file.MOST_EMPTY_LINES", 20_000)
+    monkeypatch.setattr(jsonl, "CHUNK_CHARACTERS", 100_000)
+    packed = gzip.compress((start + empty * 10**7).encode(), 1)
+    Path("big").write_bytes(packed[:-100])  # so whoever reads on to the end finds it damaged
+    with pytest.raises(ValueError, match=r"more than 20,000 empty lines|line 2: not JSON"):
+        read_table("big", ["a", "b"])
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_sheet_s_empty_rows_below_the_table_are_no_obstacle(monkeypatch):
+    monkeypatch.setattr(delimited, "CHUNK_CHARACTERS", 1000)
+    Path("big").write_text("a,b\n1,2\n3,4\n" + ",\n" * 50_000)
+    assert len(read_table("big")) == 2
+
+
+def test_json_that_is_nested_too_deeply():
+    Path("big").write_text(('{"a": ' * 500 + "1" + "}" * 500 + "\n") * 20)
+    with pytest.raises(ValueError, match="key 'a': the JSON is nested too deeply; the limit is 32"):
+        read_table("big")

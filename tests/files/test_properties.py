@@ -90,14 +90,30 @@ def test_written_text_reads_back(rows, ending):
 values = st.none() | st.booleans() | st.integers() | st.floats(-9, 9) | cells
 
 
+nested = st.recursive(
+    values,
+    lambda inner: st.lists(inner, max_size=2) | st.fixed_dictionaries({"k": inner}),
+    max_leaves=3,
+)
+
+
+def typed(value):
+    """1 and 1.0 are one number in JSON, but true is another thing, which Python does not see."""
+    if isinstance(value, dict):
+        return {key: typed(item) for key, item in value.items() if item is not None}
+    return [*map(typed, value)] if isinstance(value, list) else (value, isinstance(value, bool))
+
+
 @seeded
-@given(st.lists(st.dictionaries(st.sampled_from(NAMES), values, min_size=1), min_size=1), chunks)
-def test_json_values_keep_their_type_or_become_their_text(records, chunk):
+@given(st.lists(st.dictionaries(st.sampled_from(NAMES), nested), min_size=2), chunks)
+def test_json_values_come_out_as_they_went_in(records, chunk):
+    records = [{"row": 0, **record} for record in records]
     Path("file").write_text("".join(json.dumps(record) + "\n" for record in records))
-    back = read_in_small_blocks(jsonl, chunk).cells.to_pylist()
-    for record, row in zip(records, back, strict=True):
-        for name, value in row.items():
-            assert value in (record.get(name), json.dumps(record.get(name)))
+    for ending in "parquet", "xlsx", "csv", "jsonl":
+        with RowWriter(f"out.{ending}") as writer:
+            writer.write(read_in_small_blocks(jsonl, chunk), {})
+    back = [json.loads(line) for line in Path("out.jsonl").read_text().split("\n")[:-1]]
+    assert typed(back) == typed(records)
 
 
 @seeded

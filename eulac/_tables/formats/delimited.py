@@ -77,6 +77,10 @@ def _records(
     csv.field_size_limit(max(csv.field_size_limit(), MOST_CELL_CHARACTERS))
     try:
         for row in csv.reader(feed(), delimiter=delimiter, skipinitialspace=True):
+            # Another library may have raised the limit of `csv`, which holds for the process.
+            long = len(pending) > 1 or len(pending[0]) > MOST_CELL_CHARACTERS
+            if long and max(map(len, row), default=0) > MOST_CELL_CHARACTERS:
+                raise csv.Error
             if file and (len(pending) > 1 or (row and row[-1].endswith(("\r", "\n")))):
                 _check_quotes(pending, row, delimiter, f"{file.name}, line {at}", file)
             if len(pending) == 1 and '"' in pending[0]:
