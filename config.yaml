@@ -75,12 +75,16 @@ methods:
   NewClassFinder: {estimator: eulac.discovery.NewClassFinder, tables: []}
   NewClassFinder (number given): {estimator: eulac.discovery.NewClassFinder, given: [n_new], tables: []}
   k-means (number given): {estimator: eulac.baselines.KMeansGroups, given: [n_new], tables: []}
+  Domain classifier: {estimator: eulac.baselines.DomainClassifier, tables: []}
+  BBSD: {estimator: eulac.baselines.BBSD, tables: []}
+  Isolation forest: {estimator: eulac.baselines.IsolationForestAlarm, tables: []}
   HDBSCAN: {estimator: eulac.baselines.HDBSCANGroups, tables: []}
 
 experiments:
-  table1: {show: table, table: table1, reference: EULAC}
+  table1: {title: Table 1, show: table, table: table1, reference: EULAC}
 
   theta_sensitivity:
+    title: Sensitivity to the known share θ
     show: theta_sensitivity
     datasets: [usps, pendigits]
     methods: [EULAC, Refined EULAC]
@@ -91,7 +95,11 @@ experiments:
       theta_given: [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0, null]  # null: estimated
 
   theta_estimation:
+    title: Estimating the known share θ
     show: theta_estimation
+    note: >-
+      θ is the known classes' share of the unlabelled rows. KM1 and KM2 are the kernel mean
+      estimators of Ramaswamy et al. (2016), and BBE is the best bin estimator of Garg et al. (2021).
     datasets: [usps, pendigits, optdigits]
     methods: [KM1 on features, KM2 on features, KM1 on scores, KM2 on scores, TailRatio, BBE, Refined EULAC]
     configurations: 6
@@ -99,6 +107,7 @@ experiments:
     vary: {theta_true: [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0]}
 
   unlabelled_size:
+    title: The number of unlabelled rows
     show: curves
     datasets: [usps, pendigits, landset]
     table: table1
@@ -109,6 +118,7 @@ experiments:
     vary: {unlabelled: [100, 250, 500, 1000, 1500]}
 
   prior_shift:
+    title: A shift in the known classes' shares
     show: curves
     datasets: [usps, pendigits, landset, optdigits]
     table: table1
@@ -118,6 +128,7 @@ experiments:
     vary: {shift: [1, 2, 4, 8]}
 
   convergence:
+    title: Convergence of the risk
     show: convergence
     datasets: [mixture-apart, mixture-overlapping]
     methods: [Bounded EULAC]
@@ -127,10 +138,18 @@ experiments:
     sizes: {test: 10000}
     vary: {rows: [50, 100, 200, 400, 800, 1600, 3200, 100000]}  # the last stands for "infinite"
 
-  table_extended: {show: table, table: extended, extends: table1, reference: Refined EULAC, also: [auc, ece, drift_detected]}
+  table_extended:
+    title: Table 1 with later methods and more data sets
+    show: table
+    table: extended
+    extends: table1
+    reference: Refined EULAC
+    also: [auc, ece, drift_detected]
 
   ablation:
+    title: Ablation of Refined EULAC
     show: bars
+    reference: Refined EULAC
     datasets: [usps, segment, shuttle, letter]
     methods: [Refined EULAC, One round, Hard labels, No learned metric, One view, Refined EULAC (true θ)]
     configurations: 6
@@ -138,6 +157,7 @@ experiments:
 
   # These run on request, as in `snakemake --cores 2 deep`. The sizes are the authors'.
   deep: &deep
+    title: Deep networks
     show: bars
     on_request: true
     datasets: [mnist, fashion-mnist]
@@ -149,14 +169,16 @@ experiments:
     sizes: {labelled: 36000, unlabelled: 10000, test: 1000}
 
   deep_cifar10: &deep_vgg
+    title: Deep networks on CIFAR-10
     <<: *deep
     datasets: [cifar10]
     methods: [Deep EULAC (VGG-16), Softmax threshold (VGG-16)]
     sizes: {labelled: 30000, unlabelled: 9000, test: 1000}
 
-  deep_svhn: {<<: *deep_vgg, datasets: [svhn], sizes: {labelled: 27000, unlabelled: 30000, test: 1000}}
+  deep_svhn: {<<: *deep_vgg, title: Deep networks on SVHN, datasets: [svhn], sizes: {labelled: 27000, unlabelled: 30000, test: 1000}}
 
   overfitting:
+    title: Overfitting of the unbiased risk
     show: epochs
     on_request: true
     datasets: [usps]
@@ -167,6 +189,7 @@ experiments:
 
   # The field tracks. `snakemake field` runs them all, and `snakemake drift` one.
   table_drift:
+    title: Natural drift
     track: drift
     show: table
     reference: Refined EULAC
@@ -188,6 +211,7 @@ experiments:
     samples: 3
 
   drift_strength:
+    title: Simulated drift
     track: drift
     show: curves
     datasets: [pendigits, satimage]
@@ -197,6 +221,7 @@ experiments:
     vary: {drift: [0, 0.05, 0.15, 0.3]}
 
   table_intents:
+    title: Many classes, as text
     track: intents
     show: table
     reference: Refined EULAC
@@ -217,6 +242,7 @@ experiments:
           stackoverflow: {0.25: 82.83, 0.5: 86.91, 0.75: 86.84}
 
   table_rare: &table_rare
+    title: One rare class
     track: rare
     show: table
     reference: Refined EULAC
@@ -230,6 +256,7 @@ experiments:
     vary: {new_share: [0, 0.01, 0.05, 0.2]}
 
   table_calibration:  # the same fits
+    title: Calibration with one rare class
     <<: *table_rare
     extends: table_rare
     show: summary
@@ -239,6 +266,7 @@ experiments:
     methods: [Distance, PULSE, Refined EULAC]
 
   table_selection:
+    title: Selecting the new rows
     track: rare
     show: summary
     caption: Selecting the new rows at a false discovery rate of 0.1.
@@ -253,6 +281,7 @@ experiments:
     vary: {new_share: [0, 0.01, 0.05, 0.2]}
 
   table_verdicts:
+    title: Verdicts on ordinary tables
     track: tables
     show: verdicts
     datasets: [
@@ -261,13 +290,14 @@ experiments:
       page-blocks, robot-nav, vehicle, thyroid, waveform, wine-quality, yeast
     ]
     distinct: [annealing, car-evaluation, cardiotocography, cnae-9, mfeat-fourier, molecular-splice, robot-nav, thyroid]
-    methods: [PULSE, LACForest]
+    methods: [Domain classifier, BBSD, Isolation forest, PULSE, LACForest]
     sizes: {labelled: 1500, unlabelled: 1500}  # at most
     configurations: 3
     samples: 1
     vary: {batch: [none, mix, surge, few, copies, new, rare]}
 
   table_discovery: &textoir  # TEXTOIR's protocol
+    title: Discovering intents
     <<: &discovery
       track: discovery
       show: table
@@ -297,11 +327,13 @@ experiments:
           stackoverflow: {0.25: 71.80, 0.5: 76.82, 0.75: 82.02}
 
   table_discovery_tabular:  # on Table 1's splits
+    title: Discovering classes on Table 1's splits
     <<: *discovery
     datasets: [usps, segment, optdigits, pendigits]
     configurations: 3
 
   table_discovery_mpnet:  # a larger embedding model, which takes several times as long
+    title: Discovering intents with a larger embedding model
     <<: *textoir
     track: null
     on_request: true
@@ -418,8 +450,8 @@ datasets:
 
   shuttle:
     note: >-
-      Four of its seven classes are tiny, so the true θ runs from 0.004 to over 0.996, and 10 of
-      its 35 configurations lie above the 0.875 at which KM stops.
+      Four of its seven classes are tiny, and the known classes' share of the unlabelled rows runs
+      from {theta}.
     files:
       - name: shuttle/shuttle.trn.Z
         sha256: ffd2cbf221d4982ccc77c674621c23291447f3fd9484c00d8078858965e0e7ed

@@ -30,6 +30,7 @@ def test_any_twelve_methods_differ_in_colour_and_in_marker(seed):
 @pytest.mark.parametrize(("name", "axis"), [("curves", "y"), ("scores", "x"), ("time", "y")])
 def test_axes_stay_within_the_metrics_range(name, axis):
     trials = pd.concat([swept({"A": [0.0, 0.9]}, values=[2]), swept({"A": [1.0, 0.8]}, values=[4])])
+    trials = pd.concat([trials, swept({"A": [0.1, 0.2]}, dataset="other")])
     axes = drawn(name, trials)[0].axes[0]
     assert getattr(axes, f"get_{axis}lim")() == (0, 100)
 
@@ -37,6 +38,13 @@ def test_axes_stay_within_the_metrics_range(name, axis):
 def test_ranks_follow_the_metrics_direction():
     trials = trials_with({"A": [0.9, 0.8], "B": [0.1, 0.2]}, metric="fpr95")
     assert drawn("ranks", trials, metric="fpr95")[1]["method"].tolist() == ["B", "A"]
+
+
+def test_a_data_set_is_ranked_once_however_many_settings_it_has():
+    trials = pd.concat(swept({"A": [0.9], "B": [0.1]}, dataset=name) for name in "abc")
+    figure, numbers = drawn("ranks", trials)
+    assert numbers["critical_difference"][0] == pytest.approx(1.96 / np.sqrt(3), abs=1e-3)
+    assert "over 3 data sets" in figure.axes[0].get_xlabel()
 
 
 def test_curves_use_the_reference_and_mark_lost_trials():
@@ -73,8 +81,9 @@ def test_every_kind_can_show_a_run_in_which_all_failed(show):
     for item in items(view):
         if item.is_table:
             sheet = TABLES[item.function](trials_of(trials, view), item.view)
-            assert "| error |" in sheet.table(view).markdown()
-            assert "error &" not in sheet.latex(view)
+            assert "A on data: error" in (text := sheet.table(view).markdown())
+            assert "| error |" in text or not sheet.body
+            assert "& error" not in sheet.latex(view)
         else:
             numbers = FIGURES[item.function].draw(trials_of(trials, view), item.view)[1]
             assert numbers.get("mean", pd.Series()).isna().all()

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from eulac.benchmark.reports.page import write_report
 from eulac.benchmark.reports.present import present_scores, write_table
 from eulac.benchmark.reports.publishing import PUBLISHED, REDRAWN, merged, publish, redraw
 from eulac.benchmark.reports.settings import View
-from eulac.benchmark.reports.shown import trials_of
+from eulac.benchmark.reports.shown import trials_of, with_releases
 from eulac.benchmark.results.store import Run, collect
 from eulac.benchmark.results.trials import write_trials
 from tests.problems import ROOT
@@ -53,7 +54,7 @@ def test_the_published_tables_follow_from_the_published_trials(tmp_path):
     run = Run.read(published := ROOT / PUBLISHED)
     names = set()
     for view in map(View.model_validate, run.provenance.views):
-        trials = trials_of(run.trials, view)
+        trials = trials_of(with_releases(run), view)
         for item in items(view):
             names.update(item.files)
             if item.is_table:
@@ -61,7 +62,7 @@ def test_the_published_tables_follow_from_the_published_trials(tmp_path):
     for path in [*tmp_path.glob("*.md"), *tmp_path.glob("*.tex")]:
         assert path.read_bytes() == (published / path.name).read_bytes(), path.name
     found = {path.relative_to(published).as_posix() for path in published.rglob("*.*")}
-    assert found == names | {"trials.csv", "provenance.json", "report.html"}
+    assert found == names | {"trials.csv", "provenance.json", "report.html", "README.md"}
 
 
 @pytest.mark.parametrize(
@@ -77,6 +78,54 @@ def test_an_unreadable_run_is_refused(content, message):
     (PUBLISHED / "provenance.json").write_text(content)
     with pytest.raises(ValueError, match=message):
         redraw()
+
+
+def test_redraw_follows_the_config():
+    trials = trials_with({"A": [0.1, 0.2], "B": [0.3, 0.4]}, auc=0.5)
+    publish(stored(trials))
+    wanted = view_of(trials, show="summary", decimals=1, also=["auc", "oscr"], methods=["B", "C"])
+    other = view_of(trials, name="other", show="summary", extends=["run"], decimals=0)
+    assert redraw([wanted, other, view_of(trials, name="never")]) == [
+        "run: no stored trial has oscr; run the experiment to score it."
+    ]
+    assert "| B | **35.0 ± 7.1** | **50.0 ± 0.0** |\n\n" in (REDRAWN / "run.md").read_text()
+    assert "| A |" not in (REDRAWN / "run.md").read_text()
+    assert "| A | 15 ± 7 |" in (REDRAWN / "other.md").read_text()
+    assert "as stored" in redraw([wanted.model_copy(update={"vary": ["known"]})])[0]
+    assert "| A | 15.00 ± 7.07 |" in (REDRAWN / "run.md").read_text()
+
+
+def test_a_folders_index_leads_with_table_1():
+    trials = pd.concat(trials_with({"A": [0.5]}, experiment=name) for name in ("a", "table1"))
+    views = [view_of(trials, name=n, title=f"<{n}>", show="summary") for n in ("a", "table1")]
+    folder = stored(trials, views)
+    for view in views:
+        present_scores(view, [folder / "work/scores.csv"], folder, strict=False)
+    publish(folder)
+    for place in folder, PUBLISHED:
+        index = (place / "README.md").read_text()
+        assert index.split("## ")[1] == f"\\<table1\\>\n\n{(place / 'table1.md').read_text()}\n"
+        links = set(re.findall(r"\]\((.*?)\)", index))
+        assert links >= {"a.md", "a.tex", "table1.csv"}
+        assert all((place / link).exists() for link in links)
+    page = (PUBLISHED / "report.html").read_text()
+    assert "<h1>The published results</h1>" in page
+    assert '<h2 id="a">&lt;a&gt;</h2>' in page
+    (folder / "README.md").write_text("Mine")
+    write_report(folder)
+    assert (folder / "README.md").read_text() == "Mine"
+
+
+def test_two_releases_times_are_not_compared():
+    trials = trials_with({"A": [0.1], "B": [0.3]})
+    views = [view_of(trials, show="summary", metric="fit_seconds", reference="A")]
+    old, new = (Run.read(stored(trials.iloc[[at]], views)) for at in range(2))
+    assert with_releases(merged(old, new))["processor"].tolist() == ["Chip"] * 2
+    old.provenance.versions["eulac"] = "0.1.0"
+    PUBLISHED.mkdir()
+    merged(old, new).write(PUBLISHED / "trials.csv", PUBLISHED / "provenance.json")
+    redraw()
+    assert "| B | 1.00§ |" in (REDRAWN / "run.md").read_text()
 
 
 def test_only_our_own_files_of_dropped_experiments_are_removed():

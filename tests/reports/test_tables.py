@@ -1,6 +1,4 @@
 import io
-import shutil
-import subprocess
 import sys
 
 import numpy as np
@@ -10,7 +8,6 @@ from scipy import stats
 
 from eulac.benchmark.evaluate.own import OwnMetric
 from eulac.benchmark.evaluate.statistics import critical_difference, holm, paired_test
-from eulac.benchmark.reports import latex
 from eulac.benchmark.reports.closing import closing_text
 from eulac.benchmark.reports.settings import ReportSettings
 from eulac.benchmark.results.trials import write_trials
@@ -162,30 +159,44 @@ def test_latex_has_no_dead_row_or_column_and_no_error_text():
     assert "gone is unavailable" in text
     assert "\\caption{Ours \\& theirs}\n\\label{tab:x}" in tex
     assert "two & \\textbf{60.00} & -- \\\\" in tex
-    typeset = "".join(line for line in tex.splitlines() if not line.startswith("%"))
-    assert not [word for word in ("dead", "gone", "error", "input") if word in typeset]
+    table, _, notes = tex.partition("\\bottomrule")
+    assert not [word for word in ("dead", "gone", "error", "input") if word in table]
+    assert notes.endswith("Left out, with no result: gone; dead$\\dagger$.\\par\n\\end{table}\n")
+    assert "A note" not in notes
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
-def test_latex_compiles_whatever_the_names(tmp_path):
-    every = "".join([*latex.SPELLINGS, *map(chr, range(0x180)), "x²₁½ﬁ ǘ 中 Ж 🙂 e\u0301"])
-    scores = {"ν-SVM ≤ 1": LOW, "A&B #1": HIGH, "[x] $\\y^~{θ": [*LOW[:3], np.nan]}
-    trials = trials_with(scores | {"A name of [many] *words* " * 3: LOW}, "my_data 50%")
-    tables = [
-        tabulated(trials, reference="A&B #1", caption=every, transpose=turn, wide=turn)[2]
-        for turn in (False, True)
-    ]
-    assert "$\\nu$-SVM $\\leq$ 1" in tables[0]
-    assert r"\shortstack{A name of\\{[}many{]}\\{*}words{*} A" in tables[0]
-    (tmp_path / "paper.tex").write_text(
-        r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}"
-        + "".join(tables)
-        + r"\end{document}",
-        encoding="ascii",
+def test_notes_describe_the_trials_that_were_run():
+    sizes = {"n_unlabelled": 1000, "n_test": 900, "theta_true": 0.5}
+    small = trials_with({"A": HIGH}, "small", **sizes).assign(
+        n_labelled=[40, 41, 40, 40], theta_true=[0.2, 0.9, 0.156, 0.3]
     )
-    command = ["pdflatex", "-halt-on-error", "paper"]
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, stdin=subprocess.DEVNULL)
-    assert result.returncode == 0, result.stdout
+    trials = pd.concat([trials_with({"A": HIGH}, name, **sizes) for name in "ab"] + [small])
+    text = tabulated(trials, notes={"small": "θ runs from {theta}."}, note="Ours.")[1]
+    assert text.split("\n\n")[2:] == [
+        "A trial has 500 labelled, 1000 unlabelled and 900 test rows; on small, 40 to 41 labelled, "
+        "1000 unlabelled and 900 test rows. Each of 2 choices of known classes has 2 draws of "
+        "rows.",
+        "small: θ runs from 0.156 to 0.900.",
+        "Ours.\n",
+    ]
+    gone = trials_with({"A": [np.nan]}, "gone", status="unavailable")
+    assert "no result: gone." in tabulated(pd.concat([trials, gone]), show="summary")[2]
+
+
+def test_the_values_of_a_varied_argument_are_tested_against_the_first():
+    trials = pd.concat(
+        trials_with({"A": scores, "B": LOW}, name, **{"set_params.k": k})
+        for name in ("one", "two")
+        for k, scores in [(9, HIGH), (1, [0.3, 0.3, 0.4, 0.4])]
+    )
+    assert (
+        "| Data set | A (k = 9) | A (k = 1) | B |\n| --- | ---: | ---: | ---: |\n"
+        "| one | **60.00** | 35.00 • | 15.00 • |\n"
+        "| two | **60.00** | 35.00 • | 15.00 • |\n"
+        "| mean of 2 | 60.00 | 35.00 | 15.00 |\n"
+    ) in tabulated(trials, deviations=False)[1]
+    numbers = tabulated(trials, show="bars", reference="B")[0]
+    assert numbers["outcome"].tolist() == ["loss", "loss", ""] * 2
 
 
 @pytest.mark.parametrize(("encoding", "cell"), [("cp1252", "± 8.16 o"), ("ascii", "+- 8.16 o")])

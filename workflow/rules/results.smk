@@ -76,7 +76,7 @@ def publishing(function, *arguments):
 
     try:
         with worker(ROOT) as process:
-            process.call(f"eulac.benchmark.reports.publishing:{function}", *arguments)
+            return process.call(f"eulac.benchmark.reports.publishing:{function}", *arguments)
     except ValueError as error:
         raise WorkflowError(str(error)) from None
 
@@ -97,7 +97,11 @@ rule redraw:
         "results/paper/provenance.json",
     localrule: True
     run:
-        publishing("redraw")
+        with one_line():
+            narrowed = plan.config.only_experiments
+            names = plan.experiments() if narrowed else plan.config.experiments
+        for warning in publishing("redraw", [*map(plan.view, names)], not narrowed):
+            print(f"Warning: {warning}", file=sys.stderr)
 
 
 onsuccess:

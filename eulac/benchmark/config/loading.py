@@ -62,6 +62,7 @@ def _check_references(config: Config, removed: Mapping[str, set[str]]) -> None:
         except ValueError as error:
             raise ConfigError(f"{key}.{error}") from None
         check(f"{key}.datasets", entry.datasets, config.datasets, "datasets")
+        check(f"{key}.distinct", entry.distinct, config.datasets, "datasets")
         check(f"{key}.methods", entry.methods, config.methods, "methods")
         check(f"{key}.reference", [entry.reference], config.methods, "methods")
         check(f"{key}.extends", [entry.extends], config.experiments, "experiments")

@@ -1,12 +1,12 @@
 """A table as LaTeX that is pure ASCII, so that any engine and font encoding can set it."""
 
-import textwrap
+import math
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterator
+from itertools import pairwise, zip_longest
 
 from ..._tables.markup import Bold, Table
-
-LINE, HEADING = 90, 13  # in characters
+from .layout import LEADING, Cell, Panel, lay_out
 
 
 def _pairs(characters: str, names: str) -> dict[str, str]:
@@ -69,40 +69,64 @@ def escape(text: str) -> str:
     return f"\\textbf{{{escaped}}}" if isinstance(text, Bold) else escaped
 
 
-def _headings(header: list[str]) -> str:
-    """Long ones are broken, so that a wide table need not shrink as much."""
-    if len("  ".join(header)) <= LINE:
-        return " & ".join(map(escape, header))
-    broken = (textwrap.wrap(text, HEADING, break_long_words=False) for text in header)
-    stacks = (r"\\".join(map(escape, lines)) for lines in broken)
-    return " & ".join(f"\\shortstack{{{stack}}}" for stack in stacks)
+def _stack(cell: Cell, align: str) -> str:
+    if len(cell.lines) == 1:
+        return escape(cell.lines[0])
+    lines = r"\\".join(map(escape, cell.lines))
+    return rf"\begin{{tabular}}[b]{{@{{}}{align}@{{}}}}{lines}\end{{tabular}}"
 
 
-def latex(table: Table, label: str, stubs: int, wide: bool, comments: Iterable[str] = ()) -> str:
-    def lines(rows: list[list[str]]) -> list[str]:
-        return [" & ".join(map(escape, row)) + r" \\" for row in rows]
+def _row(cells: list[Cell]) -> Iterator[str]:
+    """A line of the source for each line of type."""
+    for at, texts in enumerate(zip_longest(*(cell.lines for cell in cells), fillvalue="")):
+        marks = [rf"\rlap{{\,{escape(c.marks)}}}" if c.marks and not at else "" for c in cells]
+        yield " & ".join(escape(t) + mark for t, mark in zip(texts, marks, strict=True)) + r" \\"
 
-    environment = "table*" if wide else "table"
-    return "\n".join(
-        [
-            r"% Needs \usepackage{booktabs,graphicx}",
-            *(f"% {escape(comment)}" for comment in comments),
-            f"\\begin{{{environment}}}",
-            r"\centering",
-            f"\\caption{{{escape(table.caption)}}}",
-            f"\\label{{{label}}}",
-            r"\smallskip",
-            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            f"\\begin{{tabular}}{{{'l' * stubs}{'c' * (len(table.header) - stubs)}}}",
-            r"\toprule",
-            _headings(table.header) + r" \\",
-            r"\midrule",
-            *lines(table.body),
-            *([r"\midrule", *lines(table.footer)] if table.footer else []),
-            r"\bottomrule",
-            r"\end{tabular}}",
-            r"\par\smallskip\footnotesize\raggedright",
-            *(f"{escape(note)}\\par" for note in table.notes),
-            f"\\end{{{environment}}}\n",
-        ]
-    )
+
+def _rows(rows: list[list[Cell]], stubs: int) -> Iterator[str]:
+    """Of two columns of names, the first is given once for each run of rows."""
+    for before, row in pairwise([None, *rows]):
+        goes_on = before is not None and stubs > 1 and before[0] == row[0]
+        if before and stubs > 1 and not goes_on:
+            yield r"\addlinespace"
+        elif before and max(len(cell.lines) for cell in before) > 1:
+            yield r"\addlinespace[2pt]"
+        yield from _row([Cell([""]), *row[1:]] if goes_on else row)
+
+
+def _tabular(panel: Panel, stubs: int) -> list[str]:
+    aligns = "l" * stubs + "r" * (len(panel.header) - stubs)
+    return [
+        rf"\setlength{{\tabcolsep}}{{{math.floor(5 * panel.gap) / 10}pt}}",
+        # Only a line that is narrower than the table's `width` makes this shrink it.
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        rf"\begin{{tabular}}{{@{{}}{aligns}@{{\hspace{{2\tabcolsep}}}}}}",
+        r"\toprule",
+        " & ".join(map(_stack, panel.header, aligns)) + r" \\",
+        r"\midrule",
+        *_rows(panel.body, stubs),
+        *([r"\midrule", *_rows(panel.footer, stubs)] if panel.footer else []),
+        r"\bottomrule",
+        r"\end{tabular}}\par\medskip",
+    ]
+
+
+def _type_size(points: int) -> str:
+    return rf"\fontsize{{{points}}}{{{points * LEADING:g}}}\selectfont"
+
+
+def latex(table: Table, label: str, stubs: int, wide: bool, inches: float) -> str:
+    layout, environment = lay_out(table, stubs, inches), "table*" if wide else "table"
+    lines = [r"% Needs \usepackage{booktabs,graphicx}"]
+    for page in layout.pages:
+        lines += [rf"\begin{{{environment}}}[tp]", r"\centering"]
+        if page is layout.pages[0]:
+            lines += [rf"\caption{{{escape(table.caption)}}}", rf"\label{{{label}}}"]
+        else:
+            lines += [r"\addtocounter{table}{-1}", r"\caption{Continued.}"]
+        lines += [r"\smallskip", _type_size(layout.size)]
+        lines += [line for panel in page for line in _tabular(panel, stubs)]
+        if page is layout.pages[-1]:
+            lines += [_type_size(8) + r"\raggedright", *(rf"{escape(n)}\par" for n in table.notes)]
+        lines.append(rf"\end{{{environment}}}")
+    return "\n".join(lines) + "\n"

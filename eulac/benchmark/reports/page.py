@@ -13,9 +13,10 @@ from ..._tables.markup import Bold
 from ..results.store import Run
 from .figures import FIGURES
 from .files import Item, items
+from .index import run_title, write_index
 from .present import remove_others
 from .settings import View
-from .shown import failure_notes, trials_of
+from .shown import failure_notes, trials_of, with_releases
 from .tables import TABLES
 
 
@@ -31,10 +32,12 @@ def _block(trials: pd.DataFrame, item: Item, folder: Path) -> dict[str, Any]:
     }
 
 
-def write_page(run: Run, folder: Path) -> None:
-    sections = {}
-    for view in map(View.model_validate, run.provenance.views):
-        trials = trials_of(run.trials, view)
+def write_page(run: Run, folder: Path, name: str) -> None:
+    """The page and the index, for a folder that is or will be called ``name``."""
+    views, sections = [*map(View.model_validate, run.provenance.views)], {}
+    stored = with_releases(run)
+    for view in views:
+        trials = trials_of(stored, view)
         sections[view.name] = [_block(trials, item, folder) for item in items(view)]
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
@@ -46,13 +49,15 @@ def write_page(run: Run, folder: Path) -> None:
     templates.tests["bold"] = lambda cell: isinstance(cell, Bold)
     templates.filters["json"] = lambda value: json.dumps(value, indent=1, ensure_ascii=False)
     page = templates.get_template("report.html").render(
-        name=run.provenance.config.get("name", "run"),
+        title=run_title(name),
+        headings={view.name: view.heading for view in views},
         statuses=run.trials["status"].value_counts().to_dict(),
         sections=sections,
         failures=failure_notes(run.trials),
         parts=[part for part in run.provenance.parts if part.trials],
     )
     write_text(folder / "report.html", page + "\n")
+    write_index(folder, views, name)
 
 
 def write_report(folder: str | Path) -> None:
@@ -63,4 +68,4 @@ def write_report(folder: str | Path) -> None:
         for stored in (run.provenance.views, run.provenance.catalogue)
     )
     remove_others(Path(folder), views, catalogue)
-    write_page(run, Path(folder))
+    write_page(run, Path(folder), Path(folder).name)

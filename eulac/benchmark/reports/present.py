@@ -1,12 +1,12 @@
 """From trials to an experiment's files."""
 
-import json
 import sys
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 import matplotlib
 import pandas as pd
+from filelock import FileLock
 
 from ..._tables.atomic import replacing, write_text
 from ..._tables.spreadsheet import unguard, write_csv
@@ -15,11 +15,12 @@ from ..results.trials import read_trials
 from .figures import FIGURES
 from .figures.style import SETTINGS
 from .files import Item, class_files, items, output_files
+from .index import write_index
 from .settings import View
 from .shown import failure_notes, trials_of
 from .tables import TABLES
 
-WRITTEN = "work/written"  # what each experiment last wrote, so that only our own files are removed
+WRITTEN = "work/views"  # what each experiment last showed, so that only our own files are removed
 
 
 def write_table(trials: pd.DataFrame, item: Item, folder: Path) -> None:
@@ -64,13 +65,17 @@ def _names(view: View) -> set[str]:
     return {name.removeprefix("./") for name in output_files(view, ".")}
 
 
+def _last_shown(folder: Path) -> dict[str, View]:
+    records = sorted((folder / WRITTEN).glob("*.json"))
+    return {path.stem: View.model_validate_json(path.read_bytes()) for path in records}
+
+
 def remove_others(folder: Path, views: Collection[View], catalogue: Collection[View]) -> None:
     """Remove the tables and figures that are not those of ``views``."""
-    written = set().union(*map(_names, catalogue))
-    for record in (folder / WRITTEN).glob("*.json"):
-        written.update(json.loads(record.read_text(encoding="utf-8")))
-        if record.stem not in [view.name for view in views]:
-            record.unlink()
+    shown = _last_shown(folder)
+    for name in shown.keys() - {view.name for view in views}:
+        (folder / WRITTEN / f"{name}.json").unlink()
+    written = set().union(*map(_names, [*catalogue, *shown.values()]))
     _remove(folder, written.difference(*map(_names, views)))
 
 
@@ -82,7 +87,8 @@ def present_scores(
         sys.exit("\n".join(["Error: the run is strict, and not every fit succeeded.", *failures]))
     present(trials, view, folder)
     _write_classes(view, scores, folder)
-    record = folder / WRITTEN / f"{view.name}.json"
-    if record.exists():
-        _remove(folder, set(json.loads(record.read_text(encoding="utf-8"))) - _names(view))
-    write_text(record, json.dumps(sorted(_names(view))))
+    with FileLock(folder / WRITTEN / ".lock"):  # each job's index must list the others' files too
+        shown = _last_shown(folder)
+        _remove(folder, _names(shown.get(view.name, view)) - _names(view))
+        write_text(folder / WRITTEN / f"{view.name}.json", view.model_dump_json())
+        write_index(folder, [*(shown | {view.name: view}).values()], folder.name)

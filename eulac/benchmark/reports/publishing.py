@@ -1,6 +1,6 @@
 """The published run, from whose two stored files everything else is drawn."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,7 +12,9 @@ from ..results.store import PROVENANCE, TRIALS, Run
 from .files import items
 from .page import write_page
 from .present import present
+from .restyling import restyled
 from .settings import View
+from .shown import with_releases
 
 PUBLISHED, REDRAWN = Path("results/paper"), Path("results/redrawn")
 
@@ -54,9 +56,10 @@ def _draw(run: Run, folder: Path) -> None:
         staged = Path(scratch)
         run.write(staged / TRIALS, staged / PROVENANCE)
         run = Run.read(staged)  # as rounded in the file, so that a redraw gives the same
+        trials = with_releases(run)
         for view in run.provenance.views:
-            present(run.trials, View.model_validate(view), staged)
-        write_page(run, staged)
+            present(trials, View.model_validate(view), staged)
+        write_page(run, staged, folder.name)
         run.provenance.files = sorted(_files_in(staged))
         run.write(staged / TRIALS, staged / PROVENANCE)
         _move(staged, folder)
@@ -107,5 +110,8 @@ def publish(
         _draw(run, PUBLISHED)
 
 
-def redraw() -> None:
-    _draw(Run.read(PUBLISHED), REDRAWN)
+def redraw(views: Sequence[View] = (), keep_others: bool = True) -> list[str]:
+    """Draw the published trials as ``views`` show them. Returns what could not be followed."""
+    run, warnings = restyled(Run.read(PUBLISHED), views, keep_others)
+    _draw(run, REDRAWN)
+    return warnings

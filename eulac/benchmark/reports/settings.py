@@ -35,13 +35,16 @@ class ReportSettings(BaseModel):
     )
     metric: str = Field("macro_f1", description="The metric that is shown, tested and ranked.")
     also: list[str] = Field([], description="Further metrics.")
+    title: str | None = Field(None, description="Its heading in the report and the index.")
     caption: str | None = Field(None, description="The table's caption, as plain text.")
+    note: str | None = Field(None, description="A footnote for its tables.")
     label: str | None = Field(None, pattern=r"^[A-Za-z0-9:_.-]+$", description="Its LaTeX label.")
     decimals: int | None = Field(None, ge=0, le=8, description="Digits after the point.")
     order: Literal["config", "score"] = Field("config", description="Of the methods.")
     transpose: bool = Field(False, description="Exchange the table's rows and columns.")
     deviations: bool = Field(True, description="Show standard deviations.")
     wide: bool = Field(False, description="Span both columns of a two-column paper.")
+    width: float = Field(5.5, ge=2, le=20, description="Of the paper's line, in inches.")
     distinct: Names = Field([], description="For verdicts, data sets with well separated classes.")
     published: dict[str, Published] = Field({}, description="Figures from the literature.")
 
@@ -122,6 +125,10 @@ class View(ReportSettings):
 
     def described(self, name: str) -> Metric:
         return self.metrics[name].described(name) if name in self.metrics else METRICS[name]
+
+    @property
+    def heading(self) -> str:
+        return self.title or self.name.replace("_", " ")
 
     @property
     def measure(self) -> Metric:

@@ -46,7 +46,11 @@ class Sheet:
         ]
         if not rows:
             return self, []
-        dropped = [", ".join(row[: self.stubs]) for row in self.body if row not in rows]
+        firsts = {row[0] for row in rows}  # a data set that goes whole is named once
+        lost = (
+            row[: self.stubs if row[0] in firsts else 1] for row in self.body if row not in rows
+        )
+        dropped = list(dict.fromkeys(map(", ".join, lost)))
         dropped += [name for name, kept in zip(self.header, keep, strict=True) if not kept]
         header, *lines = (
             [cell for cell, kept in zip(row, keep, strict=True) if kept]
@@ -59,6 +63,7 @@ class Sheet:
 
     def _set(self, view: View, last_notes: list[str]) -> Table:
         notes = [*([self.caption] if view.caption else []), *(note.text for note in self.notes)]
+        notes += [view.note] if view.note else []
         table = Table(view.caption or self.caption, self.header, self.body, self.footer)
         if view.transpose:
             columns = zip(self.header, *self.body, *self.footer, strict=True)
@@ -79,10 +84,11 @@ class Sheet:
             for rows in (sheet.body, sheet.footer)
         )
         gaps = ["A dash stands for no result."] if body != sheet.body else []
+        gaps += [f"Left out, with no result: {'; '.join(dropped)}."] if dropped else []
         return latex(
             replace(sheet, body=body, footer=footer)._set(view, gaps),
             label=view.label or f"tab:{view.name}",
             stubs=1 if view.transpose else self.stubs,
             wide=view.wide,
-            comments=[f"Left out, as it has no result: {name}" for name in dropped],
+            inches=view.width,
         )

@@ -6,7 +6,8 @@ import pandas as pd
 
 from ..evaluate.cells import compare
 from ..evaluate.registry import Metric
-from ..results.columns import NO_SPLIT
+from ..results.columns import CELL, NO_SPLIT
+from ..results.store import Run
 from ..results.trials import completed, setting_text, settings
 from ..splits.batches import KINDS
 from .settings import View
@@ -82,7 +83,11 @@ def trials_of(trials: pd.DataFrame, view: View) -> pd.DataFrame:
         order[name] = trials[name] if is_number else trials[name].map(setting_text)
     if "set_batch" in order:
         order["set_batch"] = order["set_batch"].map({kind: at for at, kind in enumerate(KINDS)})
-    trials = trials.loc[pd.DataFrame(order).sort_values(list(order), kind="stable").index]
+    ordered = pd.DataFrame(order).sort_values(list(order), kind="stable").index
+    return with_rows(trials.loc[ordered], view)
+
+
+def with_rows(trials: pd.DataFrame, view: View) -> pd.DataFrame:
     rows = trials[["dataset", *view.settings]].itertuples(index=False)
     return trials.assign(
         row=[", ".join([row[0], *setting_label(view.settings, row[1:])]) for row in rows]
@@ -108,3 +113,18 @@ def failure_notes(trials: pd.DataFrame) -> list[str]:
         f"{method} on {dataset}: {status} in {len(rows)} trial(s): {rows['reason'].iloc[0]}"
         for (method, dataset, status), rows in failed.groupby(["method", "dataset", "status"])
     ]
+
+
+def with_releases(run: Run) -> pd.DataFrame:
+    """Where the trials come from several releases, each counts as a processor of its own."""
+    releases = {
+        cell: part.versions.get("eulac") for part in run.provenance.parts for cell in part.cells
+    }
+    if len(set(releases.values())) < 2:
+        return run.trials
+    cells = run.trials[CELL].itertuples(index=False, name=None)
+    processors = [
+        processor and f"{processor}, eulac {releases.get(cell)}"
+        for processor, cell in zip(run.trials["processor"], cells, strict=True)
+    ]
+    return run.trials.assign(processor=processors)

@@ -13,8 +13,18 @@ from .literature import paper_means, published_means
 from .settings import View
 from .sheet import NO_VALUE, Note, Sheet
 from .shown import cells_of, failure_notes, heading, marks, setting_label
+from .variants import comparing
 from .verdicts import alarms, intervals
-from .wording import cell_notes, cell_text, number, over_trials, row_notes, significance
+from .wording import (
+    cell_notes,
+    cell_text,
+    left_out,
+    number,
+    over_trials,
+    protocol_notes,
+    row_notes,
+    significance,
+)
 
 COLUMNS = [
     *("dataset", "method", "mean", "std", "n", "p_value", "outcome", "paper_mean"),
@@ -90,7 +100,12 @@ def comparison(trials: pd.DataFrame, view: View) -> Sheet:
         ["Data set", *(heading(name, view) for name in methods), *published],
         body,
         footer,
-        [*cell_notes(cells, view), *sources, *row_notes(cells, view)],
+        [
+            *protocol_notes(trials),
+            *cell_notes(cells, view),
+            *sources,
+            *row_notes(trials, cells, view),
+        ],
         failure_notes(trials),
     )
 
@@ -124,7 +139,11 @@ def _by_metric(
         f"Scores, {over_trials(main, view)}.{significance(every, view)}",
         [*stubs, *(metric.axis_label for metric in metrics.values())],
         body,
-        notes=[*cell_notes(every, view), *(row_notes(main, view) if by else [])],
+        notes=[
+            *protocol_notes(trials),
+            *cell_notes(every, view),
+            *(row_notes(trials, main, view) if by else left_out(trials)),
+        ],
         failures=failure_notes(trials),
         stubs=len(stubs),
         across="Metric",
@@ -172,14 +191,14 @@ def theta_errors(trials: pd.DataFrame, view: View) -> Sheet:
         f"Mean absolute error of θ at each true θ, over {datasets}.{significance(every, view)}",
         ["Estimator", *columns],
         [[heading(name, view), *(texts[at, name] for at in columns)] for name in methods],
-        notes=[*cell_notes(cells, view), *coverage],
+        notes=[*protocol_notes(trials), *cell_notes(cells, view), *coverage, *left_out(trials)],
         failures=failure_notes(trials),
         across="True θ",
     )
 
 
 TABLES: dict[str, Callable[[pd.DataFrame, View], Sheet]] = {
-    table.__name__: table
+    table.__name__: comparing(table)
     for table in (
         comparison,
         by_dataset,

@@ -1,5 +1,6 @@
 """The text of cells, captions and footnotes."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,6 +13,7 @@ from .sheet import NO_VALUE, Missing, Note
 from .shown import GIVEN, PARTIAL, UNLIKE, heading
 
 OUTCOMES = {"win": " •", "loss": " ◦"}
+SIZES = ["n_labelled", "n_unlabelled", "n_test"]
 
 
 def number(value: float, view: View, decimals: int = 2) -> str:
@@ -80,20 +82,48 @@ def cell_notes(cells: pd.DataFrame, view: View) -> list[Note]:
     if len(unlike := cells[cells["unlike"]]):
         notes.append(
             Note(
-                f"{UNLIKE} From other splits or, for times, another processor, and so neither "
-                f"tested nor bold: {'; '.join(_where(unlike, False))}."
+                f"{UNLIKE} From other splits or, for times, another processor or release, and so "
+                f"neither tested nor bold: {'; '.join(_where(unlike, False))}."
             )
         )
     return notes
 
 
-def row_notes(cells: pd.DataFrame, view: View) -> list[Note]:
+def _span(values: pd.Series, form: str) -> str:
+    return " to ".join(dict.fromkeys(format(end, form) for end in (values.min(), values.max())))
+
+
+def _sizes(trials: pd.DataFrame) -> str:
+    labelled, unlabelled, test = (_span(trials[name], ".0f") for name in SIZES)
+    return f"{labelled} labelled, {unlabelled} unlabelled and {test} test rows"
+
+
+def protocol_notes(trials: pd.DataFrame) -> list[Note]:
+    """What was run, from the trials themselves."""
+    trials = trials[trials["status"] == "ok"].dropna(subset=SIZES)
+    if trials.empty:
+        return []
+    sizes = {name: _sizes(own) for name, own in trials.groupby("dataset", sort=False)}
+    usual, count = Counter(sizes.values()).most_common(1)[0]
+    others = "".join(f"; on {name}, {text}" for name, text in sizes.items() if text != usual)
+    text = f"A trial has {usual + others if 2 * count >= len(sizes) else _sizes(trials)}."
+    configurations, samples = (trials[name].nunique() for name in ("configuration", "sample"))
+    if min(configurations, samples) > 1:
+        text += f" Each of {configurations} choices of known classes has {samples} draws of rows."
+    return [Note(text)]
+
+
+def row_notes(trials: pd.DataFrame, cells: pd.DataFrame, view: View) -> list[Note]:
+    def noted(name: str) -> str:
+        theta = trials["theta_true"][trials["dataset"] == name]
+        return str(view.notes[name]).replace("{theta}", _span(theta, ".3f"))
+
     most = cells[cells["n"] > 0].groupby("row", sort=False)["n"].max()
     fewer = [f"{row} ({count})" for row, count in most[most < most.max()].items()]
     return [Note(f"Fewer trials per cell: {'; '.join(fewer)}.")] * bool(fewer) + [
-        Note(f"{name}: {view.notes[name]}", set(cells["row"][cells["dataset"] == name]))
+        Note(f"{name}: {noted(name)}", set(cells["row"][cells["dataset"] == name]))
         for name in cells["dataset"].unique()
-        if view.notes.get(name)
+        if view.notes.get(name) and name in set(cells["dataset"][cells["n"] > 0])
     ]
 
 

@@ -19,13 +19,13 @@ class Plot:
 FIGURES = {
     "ranks": Plot(
         comparison.ranks,
-        "Mean rank in {metric} over the table's rows. A bar joins methods that Nemenyi's test at "
-        "0.05 cannot tell apart.",
+        "Mean rank in {metric} over the data sets, each averaged over the varied settings. A bar "
+        "joins methods that Nemenyi's test at 0.05 cannot tell apart.",
     ),
     "time": Plot(
         comparison.time,
         "Score against processor time for a fit with its tuning and prediction, averaged over the "
-        "table's rows, with 95% intervals over them. Each processor has a panel of its own.",
+        "data sets, with 95% intervals over them. Each processor and release has its own panel.",
     ),
     "scores": Plot(comparison.scores, "{metric}, with 95% intervals over trials."),
     "alarms": Plot(

@@ -5,6 +5,7 @@ import pandas as pd
 from sklearn.metrics import roc_curve
 
 from ..settings import View
+from ..variants import comparing
 from ..verdicts import ALL, alarm_cells, by_kind
 from .looks import looks
 from .style import Drawing, legend, names, panels
@@ -34,6 +35,7 @@ def _other_cuts(trials: pd.DataFrame) -> np.ndarray:
     return 100 * np.array(roc_curve(new, -trials["theta_used"])[:2])
 
 
+@comparing
 def alarms(trials: pd.DataFrame, view: View) -> Drawing:
     cells, styles = alarm_cells(trials, view), looks(view.methods)
     points, shown = _points(cells), names(cells[cells["rate"]], view)

@@ -9,17 +9,26 @@ from ...evaluate.statistics import critical_difference, mean_and_margin
 from ..literature import paper_means
 from ..settings import View
 from ..shown import cells_of
+from ..variants import comparing
 from .looks import looks
 from .style import Drawing, decades, legend, names, panels, plain_log_axis, rings, within
 
 
+def _by_dataset(means: pd.DataFrame, cells: pd.DataFrame) -> pd.DataFrame:
+    """One data set at several settings is one task, as a test needs independent ones."""
+    return means.groupby(dict(zip(cells["row"], cells["dataset"], strict=True))).mean()
+
+
+@comparing
 def ranks(trials: pd.DataFrame, view: View) -> Drawing:
     """The critical-difference diagram."""
     cells = cells_of(trials, view)
     cells = cells[cells["method"].isin(view.rivals)]
     merit, styles = view.measure.better * complete_means(cells), looks(view.methods)
+    counted = cells[cells["row"].isin(merit.index) & cells["method"].isin(merit.columns)]
+    merit = _by_dataset(merit, cells)
     rank = merit.rank(axis="columns", ascending=False).mean().sort_values(kind="stable")
-    shown = names(cells[cells["row"].isin(merit.index) & cells["method"].isin(rank.index)], view)
+    shown = names(counted, view)
     figure, (axes,) = panels(1, height=0.6 + 0.26 * len(rank))
     gap = critical_difference(len(rank), len(merit)) if len(rank) > 1 else np.nan
     for row, (method, value) in enumerate(rank.items()):
@@ -34,7 +43,7 @@ def ranks(trials: pd.DataFrame, view: View) -> Drawing:
     axes.set_yticks(range(len(rank)), [shown[method] for method in rank.index])
     axes.set(xlim=(0.8, len(rank) + 0.2), ylim=(len(rank) - 0.3, -0.9 - 0.4 * bars))
     axes.set_xticks(range(1, len(rank) + 1))
-    over = f"{len(merit)} {'task' if view.vary else 'data set'}{'s' * (len(merit) != 1)}"
+    over = f"{len(merit)} data set{'s' * (len(merit) != 1)}"
     axes.set_xlabel(
         f"Mean rank in {view.measure.title}\nover {over} (critical difference {gap:.2f})"
     )
@@ -43,12 +52,14 @@ def ranks(trials: pd.DataFrame, view: View) -> Drawing:
     return figure, numbers.assign(critical_difference=gap)
 
 
+@comparing
 def time(trials: pd.DataFrame, view: View) -> Drawing:
     plain = view.beside_paper or view.metric == "fit_seconds"
     metric, styles = METRICS["accuracy"] if plain else view.measure, looks(view.methods)
     cells = cells_of(trials, view, metric=metric)
     means = complete_means(cells)
-    numbers = mean_and_margin(means.melt(var_name="method"), ["method"], "value")
+    by_dataset = _by_dataset(means, cells).melt(var_name="method")
+    numbers = mean_and_margin(by_dataset, ["method"], "value")
     timed = trials[trials["row"].isin(means.index)].dropna(subset="fit_seconds")
     seconds = timed.groupby(["method", "processor"])["fit_seconds"].mean().clip(lower=1e-3)
     numbers = numbers.astype({"method": object}).merge(seconds.reset_index(name="seconds"))
@@ -71,6 +82,7 @@ def time(trials: pd.DataFrame, view: View) -> Drawing:
     return figure, numbers.rename(columns={"mean": metric.name})
 
 
+@comparing
 def scores(trials: pd.DataFrame, view: View) -> Drawing:
     """A panel for each row, with the paper's figures where the protocol is the paper's."""
     cells, styles = cells_of(trials, view), looks(view.methods)

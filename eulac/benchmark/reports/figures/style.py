@@ -35,7 +35,7 @@ MEANINGS = {
     GIVEN["labels"][0]: "given the hidden labels",
     GIVEN["n_new"][0]: "given the number of new classes",
     PARTIAL: "over fewer trials",
-    UNLIKE: "from other splits or another processor",
+    UNLIKE: "from other splits, another processor or release",
 }
 
 
