@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -41,13 +42,13 @@ def groups(fitted: Fitted) -> list[Group]:
         strongest = {contrast.name for group in found for contrast in group.columns}
         numeric = [name for name in numeric if name in strongest]
 
-    def raw(table: Table) -> pd.DataFrame:
-        frame = pd.DataFrame(raw_numbers(encoder, table, numeric), columns=numeric)
-        return frame.assign(**{name: texts(table, name) for name in categorical})
-
     tables = [table for table, _ in fitted.tables(fitted.focus.rows)]
     words = [words for table in tables for words in _texts(table, text, " ")] if text else None
-    frame = pd.concat(map(raw, tables), ignore_index=True)
+    values = np.vstack([raw_numbers(encoder, table, numeric) for table in tables])
+    parts = (part for part in encoder._state.parts if part.kind == "categories")
+    frame = pd.DataFrame(values, columns=numeric).assign(
+        **{p.name: p.spelled(tables) for p in parts}
+    )
     return finder.describe(frame if frame.shape[1] else None, words)
 
 

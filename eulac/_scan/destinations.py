@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from .._tables import Source, Table, is_path, read_labels, same_data
+from .._tables.address import Address, Location, location
 from .._tables.cells import spellings
 from .._tables.names import fold
 
@@ -22,11 +23,32 @@ PAGE_MARKS = (b'<meta name="generator" content="eulac', b"<footer>Made by eulac"
 ADDED = ("prediction", "novelty", "best_known", "group", "flagged", "p_value", "batch", "row_key")
 
 
-def check_paths(outputs: Sequence[Path], inputs: Sequence[Any], prints_json: bool = False) -> None:
+def check_paths(
+    outputs: Sequence[Location], inputs: Sequence[Any], prints_json: bool = False
+) -> None:
     """That each output has a place of its own, where it can be written."""
     if [*map(str, outputs)].count(STANDARD_OUTPUT) + prints_json > 1:
         raise ValueError("only one of --json and the outputs named '-' can use standard output.")
-    taken = [Path(data) for data in inputs if is_path(data) and os.path.exists(data)]
+    named = [location(data) for data in inputs if is_path(data)]
+    _check_addresses([own for own in outputs if isinstance(own, Address)], named)
+    taken = [path for path in named if isinstance(path, Path) and os.path.exists(path)]
+    _check_files([own for own in outputs if isinstance(own, Path)], taken)
+
+
+def _check_addresses(outputs: Sequence[Address], inputs: Sequence[Location]) -> None:
+    for at, output in enumerate(outputs):
+        if output in [*inputs, *outputs[:at]]:
+            raise ValueError(
+                f"the output {output} would overwrite another of this command's files."
+            )
+        for folder in (own for own in inputs if str(output).startswith(f"{own}/")):
+            raise ValueError(f"the output {output} would become a part of the input {folder}.")
+        output.check_writable()
+        if output.is_dir():
+            raise ValueError(f"the output {output} is a folder.")
+
+
+def _check_files(outputs: Sequence[Path], taken: Sequence[Path]) -> None:
     for at, output in enumerate(outputs):
         if output.is_dir():
             raise ValueError(f"the output {output} is a folder.")
@@ -70,7 +92,7 @@ def free_path(stem: str) -> Iterator[Path]:
         raise
 
 
-def check_page(path: Path) -> None:
+def check_page(path: Location) -> None:
     if _has_content(path):
         with path.open("rb") as file:
             is_html = file.read(200).lstrip().lower().startswith(b"<!doctype html")
@@ -78,16 +100,16 @@ def check_page(path: Path) -> None:
                 raise _other_kind(path, "report")
 
 
-def check_model(path: Path) -> None:
+def check_model(path: Location) -> None:
     if _has_content(path):
         try:
-            with zipfile.ZipFile(path) as archive:
+            with path.open("rb") as file, zipfile.ZipFile(file) as archive:
                 archive.getinfo("model.json")
         except (zipfile.BadZipFile, KeyError):
             raise _other_kind(path, "model") from None
 
 
-def check_to_label(path: Path) -> None:
+def check_to_label(path: Location) -> None:
     """Such a file ends with our hints and an empty label."""
     if not _has_content(path):
         return
@@ -99,7 +121,7 @@ def check_to_label(path: Path) -> None:
             _check_untyped(path, block, later)
 
 
-def check_rows(path: Path, batches: Sequence[Source], label: str | None = None) -> None:
+def check_rows(path: Location, batches: Sequence[Source], label: str | None = None) -> None:
     """Such a file has the columns of a batch, and then our answers.
 
     Labels in it were typed if they stand in a later column, or did not come with the batch.
@@ -145,13 +167,15 @@ def _chance_of_differing(one: np.ndarray, other: np.ndarray) -> float:
     return float(np.mean(np.random.default_rng(0).permutation(one) != other))
 
 
-def _has_content(path: Path) -> bool:
+def _has_content(path: Location) -> bool:
     """A pipe, a device or an empty file has nothing to lose."""
+    if isinstance(path, Address):
+        return path.has_content()
     return str(path) != STANDARD_OUTPUT and path.is_file() and path.stat().st_size > 0
 
 
 @contextmanager
-def _earlier(path: Path, kind: str) -> Iterator[Iterator[Table]]:
+def _earlier(path: Location, kind: str) -> Iterator[Iterator[Table]]:
     def blocks() -> Iterator[Table]:
         try:
             yield from Source(path, ["novelty", "best_known"]).blocks()
@@ -182,20 +206,20 @@ def _is_filled(block: Table, name: str) -> bool:
         return True
 
 
-def _check_untyped(path: Path, block: Table, columns: Sequence[str]) -> None:
+def _check_untyped(path: Location, block: Table, columns: Sequence[str]) -> None:
     for name in columns:
         if _is_filled(block, name):
             raise _typed(path, name)
 
 
-def _typed(path: Path, column: str) -> ValueError:
+def _typed(path: Location, column: str) -> ValueError:
     return ValueError(
         f"{path} has labels or notes in the column {column!r}, so it is not replaced. Pass it "
         "with --labels to use them, and give the output another name."
     )
 
 
-def _other_kind(path: Path, kind: str) -> ValueError:
+def _other_kind(path: Location, kind: str) -> ValueError:
     return ValueError(
         f"{path} exists and is no earlier {kind}, so it is not replaced. Is the output's name "
         "missing? Give another, or delete that file."

@@ -1,6 +1,5 @@
 """From the user's inputs to samples of labelled and unlabelled rows."""
 
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -17,6 +16,7 @@ from .._tables import (
     read_table,
     same_data,
 )
+from .._tables.address import names_file
 from .._tables.notes import note
 from .labels import STAND_INS, LabelReader, check_count, stand_ins
 from .request import Request
@@ -101,7 +101,7 @@ class Gathered:
     def _matrices(self) -> Sequence[Any]:
         """For each input, the vectors that stand beside it, or None."""
         given, count = self.request.vectors, 1 + len(self.request.batches)
-        is_column = len(given) == 1 and isinstance(given[0], str) and not os.path.exists(given[0])
+        is_column = len(given) == 1 and isinstance(given[0], str) and not names_file(given[0])
         if is_column or not given:
             return [None] * count
         if len(given) != count:
@@ -142,7 +142,7 @@ class Gathered:
         name = self.request.label
         if name is not None and not isinstance(name, str):
             return None
-        if name is not None and not head.has(name) and os.path.isfile(name):
+        if name is not None and not head.has(name) and names_file(name):
             return None
         if head.default_label and (name is None or not head.has(name)):
             return head.default_label

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from .._store.model import free_name
 from .._tables import RowWriter, Table
+from .._tables.address import Location
 from .._tables.compression import content_ending
 from .._tables.notes import note, optional
 from . import destinations
@@ -21,11 +22,11 @@ from .to_label import blocks_to_label, worth_labelling
 
 @dataclass
 class Outputs:
-    rows: Path | None = None
-    model: Path | None = None
-    report: Path | None = None
+    rows: Location | None = None
+    model: Location | None = None
+    report: Location | None = None
     to_label: int | None = None
-    to_label_file: Path | None = None  # by default a name that is free
+    to_label_file: Location | None = None  # by default a name that is free
     json: bool = False  # it takes standard output
 
     def check_paths(self, inputs: Sequence[Any]) -> None:
@@ -88,7 +89,7 @@ class Outputs:
             result.files.append(str(path))
 
 
-def write_blocks(path: Path, blocks: Iterable[tuple[Table, Mapping[str, Any]]]) -> None:
+def write_blocks(path: Location, blocks: Iterable[tuple[Table, Mapping[str, Any]]]) -> None:
     """Rows with added columns, which never replace one of the user's."""
     first = None
     with RowWriter(path) as writer:

@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from scipy import stats
@@ -12,6 +11,7 @@ from .._core.exceptions import AssumptionWarning
 from .._features import Audit
 from .._store.model import Model, Reference
 from .._tables import Source, Table
+from .._tables.address import Location
 from ..discovery import KNOWN
 from . import destinations, difference
 from .answers import answer_columns, answer_rows
@@ -45,7 +45,7 @@ class Predicted:
 def predict(
     model: Model,
     source: Source,
-    output: Path,
+    output: Location,
     added: Sequence[str],
     kept: str | None = None,
     fail_above: float | None = None,

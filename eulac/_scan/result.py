@@ -1,16 +1,15 @@
 """What ``eulac.scan`` returns."""
 
 import json
-import os
 from dataclasses import asdict
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from .._store import save
 from .._store.model import Model
+from .._tables.address import Location, location
 from .._tables.atomic import write_text
 from . import destinations, difference, summary
 from .answers import answer_frame
@@ -86,7 +85,7 @@ class ScanResult(Findings):
         """
         return json.loads(json.dumps(asdict(self), allow_nan=False))
 
-    def to_html(self, path: str | os.PathLike) -> None:
+    def to_html(self, path: str | Location) -> None:
         """Write the report: one page that works offline, and holds some of the rows.
 
         Parameters
@@ -101,11 +100,11 @@ class ScanResult(Findings):
         """
         from .._review import draw, page
 
-        destinations.check_paths([Path(path)], self.fitted.request.inputs)
-        destinations.check_page(Path(path))
-        write_text(Path(path), page(self, draw(self.fitted, self)))
+        destinations.check_paths([location(path)], self.fitted.request.inputs)
+        destinations.check_page(location(path))
+        write_text(location(path), page(self, draw(self.fitted, self)))
 
-    def save(self, path: str | os.PathLike) -> None:
+    def save(self, path: str | Location) -> None:
         """Write the model, for :func:`eulac.load` and ``eulac predict``.
 
         Parameters
@@ -118,9 +117,9 @@ class ScanResult(Findings):
         ValueError
             If another kind of file is there.
         """
-        destinations.check_paths([Path(path)], self.fitted.request.inputs)
-        destinations.check_model(Path(path))
-        save(self.model, Path(path))
+        destinations.check_paths([location(path)], self.fitted.request.inputs)
+        destinations.check_model(location(path))
+        save(self.model, location(path))
 
     def to_label(self, count: int) -> pd.DataFrame:
         """Pick the rows that are most worth labelling.

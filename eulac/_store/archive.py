@@ -6,11 +6,11 @@ import math
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 
+from .._tables.address import Location
 from .._tables.atomic import replacing
 
 DOCUMENT = "model.json"
@@ -33,7 +33,7 @@ class Arrays(list[np.ndarray]):
         return f"array{number}"
 
 
-def write(path: str | Path, document: dict[str, Any], arrays: list[np.ndarray]) -> None:
+def write(path: str | Location, document: dict[str, Any], arrays: list[np.ndarray]) -> None:
     text = json.dumps(document, allow_nan=False).encode()
     if len(text) > MOST_DOCUMENT_BYTES:
         raise ValueError(f"the model's names and settings exceed {MOST_DOCUMENT_BYTES >> 20} MB.")

@@ -3,11 +3,11 @@
 import os
 import zipfile
 from importlib.metadata import PackageNotFoundError, version
-from pathlib import Path
 from typing import Any
 
 from pydantic_core import ValidationError
 
+from .._tables.address import Location, location
 from . import archive, version1
 from .archive import Archive, Arrays, Damaged
 from .estimator import try_out
@@ -19,7 +19,7 @@ FORMAT, FORMAT_VERSION = "eulac model", 3
 DOCUMENT = Record(dict, estimator=ESTIMATOR, table=Maybe(TABLE))
 
 
-def save(model: Any, path: str | Path) -> None:
+def save(model: Any, path: str | Location) -> None:
     """Write a fitted ``EULAC``, ``RefinedEULAC`` or ``NewClassFinder``, or a loaded model.
 
     The file holds training rows' features: share it as you would share the data.
@@ -35,13 +35,13 @@ def save(model: Any, path: str | Path) -> None:
     archive.write(path, document, arrays)
 
 
-def load(path: str | Path) -> Any:
+def load(path: str | Location) -> Any:
     """Read a model file, which runs no code. ``ValueError`` names what is wrong with a bad one.
 
     An estimator comes back as it was saved. A model that the command fitted comes back as an
     object whose ``predict``, ``novelty_score`` and ``annotate`` take a raw DataFrame.
     """
-    with open(path, "rb") as file:
+    with (path := location(path)).open("rb") as file:
         try:
             opened = zipfile.ZipFile(file)
         except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError):
@@ -59,7 +59,7 @@ def load(path: str | Path) -> Any:
     raise ValueError(f"{path} is not a model that eulac can use: {cause}.")
 
 
-def _read(content: Archive, path: str | Path) -> Any:
+def _read(content: Archive, path: str | Location) -> Any:
     document, reading = content.document(), Reading(content)
     match document:
         case {"format_version": 1}:

@@ -9,4 +9,3 @@ from .source import same_data as same_data
 from .table import Table as Table
 from .table import Vectors as Vectors
 from .writer import RowWriter as RowWriter
-from .writer import check_output as check_output

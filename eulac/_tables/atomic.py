@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from .address import Address, Location, location
+
 
 @contextmanager
 def _renamed(target: Path) -> Iterator[Path]:
@@ -32,12 +34,22 @@ def _poured(target: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def replacing(path: str | Path) -> Iterator[Path]:
+def _uploaded(target: Address) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="eulac-") as folder:
+        yield (scratch := Path(folder, target.name))
+        target.upload(scratch)
+
+
+@contextmanager
+def replacing(path: str | Location) -> Iterator[Path]:
     """Yield a scratch name, whose content becomes that of ``path`` if all goes well.
 
     A link stays a link, a pipe or a device is written to, and a file keeps its mode.
     """
-    path = Path(path)
+    if isinstance(path := location(path), Address):
+        with _uploaded(path) as copy:
+            yield copy
+        return
     special = path.exists() and not (path.is_file() or path.is_dir())
     scratch = None
     try:
@@ -49,6 +61,6 @@ def replacing(path: str | Path) -> Iterator[Path]:
         raise
 
 
-def write_text(path: str | Path, text: str) -> None:
+def write_text(path: str | Location, text: str) -> None:
     with replacing(path) as scratch:
         scratch.write_text(text, encoding="utf-8")

@@ -9,6 +9,7 @@ from typing import IO
 
 from xopen import xopen
 
+from .address import Location
 from .notes import optional
 
 ENDINGS = (".gz", ".bz2", ".xz", ".zst")
@@ -61,7 +62,7 @@ def read_bytes(path: Path, member: str | None = None) -> bytes:
 
 
 @contextmanager
-def packing(stream: IO[bytes], path: Path) -> Iterator[IO[bytes]]:
+def packing(stream: IO[bytes], path: Location) -> Iterator[IO[bytes]]:
     """A stream that compresses as the ending of ``path`` says."""
     ending = path.suffix.lower()
     if ending == ".zip":
@@ -77,7 +78,7 @@ def packing(stream: IO[bytes], path: Path) -> Iterator[IO[bytes]]:
         yield stream
 
 
-def content_ending(path: Path) -> str:
+def content_ending(path: Location) -> str:
     """The ending under any compression's: .tsv for x.tsv.gz."""
     packed = path.suffix.lower() in (*ENDINGS, ".zip")
-    return (Path(path.stem) if packed else path).suffix.lower()
+    return Path(path.stem if packed else path.name).suffix.lower()

@@ -16,6 +16,7 @@ from typing import IO, Any, TypeAlias
 
 import chardet
 
+from .address import Address, Location
 from .compression import ZIP, unpacked
 from .limits import MOST_EMPTY_LINES, MOST_LINE_CHARACTERS
 from .notes import note
@@ -48,8 +49,9 @@ class ReadOptions:
 
 
 class File:
-    def __init__(self, path: Path, expect: Sequence[str], options: ReadOptions):
-        self.name, self.path = "standard input" if str(path) == "-" else str(path), path
+    def __init__(self, path: Location, expect: Sequence[str], options: ReadOptions):
+        self.name = "standard input" if str(path) == "-" else str(path)
+        self.path = path = path.download(self.scratch()) if isinstance(path, Address) else path
         self.expect, self.options = list(expect), options
         self.origin, self._noted = Origin(self.name), set[str]()
         self.learnt: Any = None  # what a format keeps from its first pass

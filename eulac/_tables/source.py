@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from . import memory
+from .address import Address, location
 from .file import File, ReadOptions
 from .formats import FORMATS
 from .table import MATRIX, Origin, Table, Vectors
@@ -29,22 +29,20 @@ def naming(source: str) -> Iterator[None]:
 
 
 def is_path(data: Any) -> bool:
-    return isinstance(data, str | os.PathLike)
+    return isinstance(data, str | os.PathLike | Address)
 
 
 def same_data(one: Any, other: Any) -> bool:
     """Whether two inputs are one file, or one object."""
     if not (is_path(one) and is_path(other)):
         return one is other
-    return str(one) == str(other) or same_file(one, other)
-
-
-def same_file(one: str | os.PathLike, other: str | os.PathLike) -> bool:
-    """Also through a link, and on a disk that ignores letter case."""
+    one, other = location(one), location(other)
+    if isinstance(one, Address) or isinstance(other, Address):
+        return one == other
     try:
-        return os.path.samefile(one, other)
+        return one.samefile(other)  # also through a link, and on a disk that ignores letter case
     except OSError:
-        return Path(one).resolve() == Path(other).resolve()
+        return one.resolve() == other.resolve()
 
 
 class Source:
@@ -73,7 +71,7 @@ class Source:
             self.name, self.format = name or Origin.name, Origin.format
             self._read, self._rows = memory.reader(data, Origin(self.name), options)
         else:
-            self._file = file = File(Path(data), expect, options)
+            self._file = file = File(location(data), expect, options)
             self.name = file.name
             with naming(self.name):
                 self.format = file.origin.format = options.format or next(

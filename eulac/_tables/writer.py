@@ -1,14 +1,14 @@
 """Writing rows back with columns added, block by block."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, Self
 
 import pyarrow as pa
 
+from .address import Location, location
 from .arrow_types import arrow_column
 from .atomic import replacing
 from .compression import content_ending, packing
@@ -17,26 +17,11 @@ from .notes import note
 from .table import Table
 
 
-def check_output(output: Path, inputs: Sequence[Path]) -> None:
-    """Refuse before the work, not after it."""
-    if str(output) == "-":
-        return
-    for path in inputs:
-        if output.resolve() == path.resolve() and (output.is_file() or not output.exists()):
-            raise ValueError(
-                f"the output {output} would overwrite another of this command's files."
-            )
-        if path.is_dir() and path.resolve() in output.resolve().parents:
-            raise ValueError(f"the output {output} would become a part of the input {path}.")
-    if output.is_dir():
-        raise ValueError(f"the output {output} is a folder.")
-
-
 class RowWriter:
     """The ending tells the format, which is CSV for any unknown one; "-" is standard output."""
 
-    def __init__(self, path: str | Path):
-        self.path = Path(path)
+    def __init__(self, path: str | Location):
+        self.path = location(path)
 
     def __enter__(self) -> Self:
         ending = content_ending(self.path)

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
+from .._tables.address import is_address
 from . import arguments as table_arguments
 from .signals import exiting_on_signals
 
@@ -83,6 +84,15 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     return options
 
 
+def _check_inputs(options: argparse.Namespace) -> None:
+    """A mistyped name is told at once, and not after the libraries have loaded."""
+    given = vars(options)
+    names = [given.get("labelled"), *given.get("batches", ()), given.get("data")]
+    for name in filter(None, [*names, options.command == "predict" and options.model]):
+        if str(name) != "-" and not is_address(name):
+            os.stat(name)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parse(arguments)
     # Arrow's own allocator reserves a gigabyte at once, which counts against `ulimit -v`.
@@ -90,6 +100,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     with warnings.catch_warnings(), exiting_on_signals():
         warnings.showwarning = lambda text, *_: print(f"Warning: {one_line(text)}", file=sys.stderr)  # type: ignore[assignment,misc]
         try:
+            _check_inputs(options)
             return importlib.import_module(f"{__name__}.{options.command}").run(options) or 0
         except KeyboardInterrupt:
             return 130

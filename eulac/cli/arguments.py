@@ -1,8 +1,9 @@
 """The arguments of ``scan``, ``fit`` and ``predict``."""
 
 from argparse import ArgumentParser, ArgumentTypeError
-from pathlib import Path
 from typing import Any
+
+from .._tables.address import location
 
 
 def share(text: str) -> float:
@@ -107,12 +108,14 @@ def _learning(parser: ArgumentParser, batch: str) -> Any:
         "--embedder", metavar="MODEL", help="for text: a Hugging Face model, a folder, or tfidf"
     )
     group = _answer(parser)
-    group.add_argument("--report", type=Path, metavar="FILE.html", help="write a page with a map")
+    group.add_argument(
+        "--report", type=location, metavar="FILE.html", help="write a page with a map"
+    )
     group.add_argument(
         "--to-label", type=count, metavar="N", help="write the N rows most worth labelling"
     )
     group.add_argument(
-        "--to-label-file", type=Path, metavar="FILE", help="where (default: to_label.csv)"
+        "--to-label-file", type=location, metavar="FILE", help="where (default: to_label.csv)"
     )
     group.add_argument(
         "--fdr", type=rate, metavar="RATE", help="flag new rows, with at most this share false"
@@ -133,29 +136,31 @@ def scan(parser: ArgumentParser) -> None:
     group.add_argument(
         "-o",
         "--output",
-        type=Path,
+        type=location,
         dest="rows",
         metavar="FILE",
         help="write the batch with prediction, novelty, best_known and group",
     )
     _keep_prediction(group)
-    group.add_argument("--model", type=Path, metavar="FILE", help="also save the model")
+    group.add_argument("--model", type=location, metavar="FILE", help="also save the model")
 
 
 def fit(parser: ArgumentParser) -> None:
     group = _learning(parser, "UNLABELLED")
-    group.add_argument("-o", "--output", type=Path, required=True, dest="model", metavar="MODEL")
+    group.add_argument(
+        "-o", "--output", type=location, required=True, dest="model", metavar="MODEL"
+    )
     parser.add_argument("--method", choices=["refined", "eulac"], default="refined", type=str.lower)
 
 
 def predict(parser: ArgumentParser) -> None:
-    parser.add_argument("model", type=Path, metavar="MODEL")
+    parser.add_argument("model", type=location, metavar="MODEL")
     parser.add_argument("data", metavar="DATA")
     group = _answer(parser)
     group.add_argument(
         "-o",
         "--output",
-        type=Path,
+        type=location,
         required=True,
         metavar="FILE",
         help="its ending tells the format; - is standard output",

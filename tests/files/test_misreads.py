@@ -1,5 +1,8 @@
 """Files that could be misread in silence give the right answer, or a message with the cause."""
 
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -9,12 +12,15 @@ import pyarrow.parquet as pq
 import pytest
 from sklearn.datasets import dump_svmlight_file
 
+from tests.problems import ROOT
+
 from .weekly import (
     BATCH,
     FORTY,
     LABELLED,
     LABELS,
     TRUTH,
+    answer,
     edit,
     fit,
     is_right,
@@ -225,3 +231,21 @@ def test_labels_that_differ_in_a_mark_are_pointed_out():
 def test_a_row_with_no_number_is_pointed_out(model):
     edit("batch.csv", lambda text: text + "NA,NA\n")
     assert "1 row(s) with no number" in predict().said
+
+
+def test_a_category_in_another_case_is_no_trait_of_a_group():
+    def traits(*spellings):
+        with_column("paid", ["true", "false"], spellings)
+        groups = answer("scan", "labelled.csv", "batch.csv", "--label", "kind").groups
+        return [group["columns"] for group in groups]
+
+    assert traits("TRUE", "FALSE") == traits("true", "false") != []
+
+
+def test_a_mistyped_name_is_told_before_the_libraries_load():
+    script = "import sys; from eulac.cli import main; main(sys.argv[1:]); print(*sys.modules)"
+    words = [sys.executable, "-c", script, "scan", "labelled.csv", "bacth.csv"]
+    done = subprocess.run(
+        words, capture_output=True, text=True, env=os.environ | {"PYTHONPATH": str(ROOT)}
+    )
+    assert "bacth.csv: No such file" in done.stderr and "numpy" not in done.stdout.split()

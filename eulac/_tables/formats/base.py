@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import IO, TypeAlias
 
+from ..address import Location
 from ..file import File
 from ..table import Table
 
@@ -19,4 +19,4 @@ class Format:
     read: Callable[[File], Iterator[Table]]  # blocks with the same columns and types
     count: Callable[[File], int] | None = None  # the rows, where that is cheap
     endings: tuple[str, ...] = ()  # of the outputs that `writing` is for
-    writing: Callable[[IO[bytes], Path], AbstractContextManager[Write]] | None = None
+    writing: Callable[[IO[bytes], Location], AbstractContextManager[Write]] | None = None

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import IO
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..address import Location
 from ..arrow_types import as_json, plain, python_values
 from ..cells import TEXT, is_text, joined
 from ..compression import content_ending
@@ -37,7 +37,7 @@ def _spelled(column: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 @contextmanager
-def writing(stream: IO[bytes], path: Path) -> Iterator[Write]:
+def writing(stream: IO[bytes], path: Location) -> Iterator[Write]:
     delimiter = "\t" if content_ending(path) == ".tsv" else ","
     special, guarded, started = f'["\r\n{delimiter}]', dict[str, None](), False
 

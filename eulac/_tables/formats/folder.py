@@ -30,6 +30,7 @@ def _read(file: File) -> Iterator[Table]:
     first, done = None, 0
     for path in file.parts:
         part = File(path, file.expect, file.options)
+        part.name = part.origin.name = f"{file.name}/{path.relative_to(file.path).as_posix()}"
         for block in delimited.FORMAT.read(part):
             first = block.take(slice(0)) if first is None else first
             file.origin.numbered = first.origin.numbered

@@ -11,6 +11,7 @@ from typing import IO, Any
 import numpy as np
 import pandas as pd
 
+from ..address import Location
 from ..file import File
 from ..limits import block_rows
 from ..notes import listed, note, optional
@@ -87,7 +88,7 @@ def _copy_cells(table: Table, target: Path, anndata: Any) -> None:
 
 
 @contextmanager
-def _writing(stream: IO[bytes], path: Path) -> Iterator[Write]:
+def _writing(stream: IO[bytes], path: Location) -> Iterator[Write]:
     """The input's cells, whole, with the added columns in ``obs``."""
     blocks: list[Table] = []
 

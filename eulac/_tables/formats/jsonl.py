@@ -5,13 +5,13 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..address import Location
 from ..arrow_types import JSON, is_vector_type, mended, plain, python_values
 from ..cells import is_text
 from ..compression import content_ending
@@ -128,7 +128,7 @@ def _json_values(column: pa.ChunkedArray) -> list[Any]:
 
 
 @contextmanager
-def _writing(stream: IO[bytes], path: Path) -> Iterator[Write]:
+def _writing(stream: IO[bytes], path: Location) -> Iterator[Write]:
     is_array, rows = content_ending(path) == ".json", 0
     spell = json.JSONEncoder(ensure_ascii=False, default=str).encode
 

@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from ..address import Location
 from ..arrow_types import JSON, as_json, python_values, within, workable
 from ..cells import TEXT
 from ..file import File
@@ -126,7 +127,7 @@ def _storable(column: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 @contextmanager
-def _writing(stream: IO[bytes], path: Path) -> Iterator[Write]:
+def _writing(stream: IO[bytes], path: Location) -> Iterator[Write]:
     with ExitStack() as stack:
         writer = None
 

@@ -7,11 +7,11 @@ import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import IO, Any
 
 import pyarrow as pa
 
+from ..address import Location
 from ..arrow_types import JSON, arrow_column, as_json, mended, plain, python_values
 from ..file import File
 from ..grid import Batch, note_empty_rows, tables
@@ -114,7 +114,7 @@ def _read(file: File) -> Iterator[Table]:
 
 
 @contextmanager
-def _writing(stream: IO[bytes], path: Path) -> Iterator[Write]:
+def _writing(stream: IO[bytes], path: Location) -> Iterator[Write]:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.cell.cell import KNOWN_TYPES
