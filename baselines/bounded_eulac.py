@@ -15,6 +15,35 @@ class BoundedEULAC(AugmentedClassifier):
     """The squared risk's minimiser among functions with √Σ‖f‖² ≤ ``bound``, at a fixed γ.
 
     That is the penalised solution at the λ where the norm meets the bound.
+
+    Parameters
+    ----------
+    theta : float, default=0.5
+        The known classes' share of the unlabelled rows.
+    gamma : float, default=1.0
+        Of the kernel exp(-γ‖a - b‖²).
+    bound : float, default=5.0
+        The largest norm.
+    n_components : int or None, default=200
+        The number of landmarks; None solves exactly.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds every random choice.
+    unlabelled : object, default=-1
+        What y holds where the label is hidden.
+    augmented_label : object, default=-1
+        What ``predict`` answers for a row of no known class.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (K + 1,)
+        The sorted known classes, then ``augmented_label``.
+    model_ : EULAC
+        Fitted at that λ.
+
+    References
+    ----------
+    Zhang, Zhao, Ma, Zhou. An Unbiased Risk Estimator for Learning with Augmented Classes. NeurIPS
+    2020.
     """
 
     def __init__(

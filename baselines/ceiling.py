@@ -14,6 +14,20 @@ class Ceiling(AugmentedClassifier):
 
     Its config entry needs ``given: [labels]``, which reveals the unlabelled rows' classes. A far
     cluster ranks as novel only if it was among the training rows.
+
+    Parameters
+    ----------
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds every random choice.
+    unlabelled : object, default=-1
+        What y holds on the rows that are truly augmented.
+    augmented_label : object, default=-1
+        What ``predict`` answers for a row of no known class.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (K + 1,)
+        The sorted known classes, then ``augmented_label``.
     """
 
     def __init__(self, random_state: Any = None, unlabelled: Any = -1, augmented_label: Any = -1):

@@ -11,8 +11,27 @@ from eulac.toolkit import ConformalSelector, Mixed
 class ConformalIForest(ConformalSelector):
     """Grow an isolation forest on half of the labelled rows, and calibrate it on the other half.
 
-    The arguments and fitted attributes are those of ``eulac.selection.NewRowSelector``. Each
-    tree sees the whole half, which ranked new classes better than the usual 256 rows.
+    Each tree sees the whole half, which ranked new classes better than the usual 256 rows.
+
+    Parameters
+    ----------
+    fdr : float, default=0.1
+        The bound on the expected share of known rows among the flagged ones.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds every random choice.
+    unlabelled : object, default=-1
+        What y holds where the label is hidden.
+
+    Attributes
+    ----------
+    selected_ : ndarray of bool of shape (rows,)
+        The flags; false on labelled rows.
+    p_values_, q_values_ : ndarray of shape (rows,)
+        Conformal p-values, and the least ``fdr`` that would flag the row; 1 on labelled rows.
+    scores_ : ndarray of shape (rows,)
+        Larger for newer rows; NaN on labelled ones.
+    new_share_bound_ : float
+        A lower bound on the new rows' share of the unlabelled ones.
 
     References
     ----------

@@ -26,15 +26,30 @@ class EVM(AugmentedClassifier):
 
     Parameters
     ----------
-    tail : int
+    tail : int, default=50
         How many of the nearest rows of other classes a margin is fitted to.
-    distance_multiplier : float
-    cover_threshold : float
+    distance_multiplier : float, default=0.5
+        A margin is this share of such a distance.
+    cover_threshold : float, default=1.0
         Below 1, keep only enough rows to include all of their class with this probability.
-    n_fuse : int
-    delta : "auto" or float
+    n_fuse : int, default=4
+        How many inclusion probabilities a class's score averages.
+    delta : "auto" or float, default="auto"
         The least score that is accepted. "auto" lets known classes play augmented; with two known
         classes it is 0.1.
+    unlabelled : object, default=-1
+        What y holds where the label is hidden.
+    augmented_label : object, default=-1
+        What ``predict`` answers for a row of no known class.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds every random choice.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (K + 1,)
+        The sorted known classes, then ``augmented_label``.
+    delta_ : float
+        The threshold that was used.
 
     References
     ----------

@@ -21,9 +21,32 @@ MOST_BRUTE_ROWS = 10_000  # beyond this a tree finds the same groups without a s
 class HDBSCANGroups(AugmentedClassifier):
     """Refined EULAC says which rows are new, and HDBSCAN groups them.
 
-    It clusters up to 10,000 new rows in their first 50 principal components. The smallest group is
-    a fifth of a known class's expected size, and at least ten rows. Accuracy would count
+    It clusters the new rows in their first 50 principal components. The smallest group is a
+    fifth of a known class's expected size, and at least ten rows. Accuracy would count
     HDBSCAN's noise as errors, so every new row goes to the group of the nearest clustered row.
+
+    Parameters
+    ----------
+    unlabelled : object, default=-1
+        What y holds where the label is hidden.
+    augmented_label : object, default=-1
+        What ``predict`` answers for a row of no known class.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds every random choice.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (K + 1,)
+        The sorted known classes, then ``augmented_label``.
+    n_new_ : int
+        The number of groups of new rows.
+    estimator_ : RefinedEULAC
+        Says which rows are new.
+
+    References
+    ----------
+    Campello, Moulavi, Sander. Density-Based Clustering Based on Hierarchical Density Estimates.
+    PAKDD 2013.
     """
 
     _dense: ClassVar[bool] = False
@@ -56,7 +79,18 @@ class HDBSCANGroups(AugmentedClassifier):
         return scores
 
     def predict_group(self, X: Any) -> np.ndarray:
-        """0, 1, … (largest group first) for new rows, -1 for known ones, -2 without groups."""
+        """Name the group of each row.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (rows, features)
+            Any rows.
+
+        Returns
+        -------
+        ndarray of shape (rows,)
+            0, 1, … (largest group first) for new rows, -1 for known ones, -2 without groups.
+        """
         new = self.novelty_score(X) > 0
         if not self.n_new_:
             return np.where(new, SCATTERED, KNOWN)

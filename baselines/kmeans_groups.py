@@ -22,10 +22,28 @@ class KMeansGroups(AugmentedClassifier):
 
     Parameters
     ----------
-    n_new : "auto" or int
-        The number of new classes. "auto" tries one to six clusters for each known class on up to
-        4000 rows, and keeps the number whose matching is right for the most labelled rows, as in
-        Vaze, Han, Vedaldi and Zisserman (CVPR 2022).
+    n_new : "auto" or int, default="auto"
+        The number of new classes. "auto" tries one to six clusters for each known class, and keeps
+        the number whose matching is right for the most labelled rows.
+    unlabelled : object, default=-1
+        What y holds where the label is hidden.
+    augmented_label : object, default=-1
+        What ``predict`` answers for a row of no known class.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds every random choice.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (K + 1,)
+        The sorted known classes, then ``augmented_label``.
+    n_new_ : int
+        The number of groups of new rows.
+    centres_ : ndarray of shape (K + n_new_, features)
+        The known classes' centres, then the groups'.
+
+    References
+    ----------
+    Vaze, Han, Vedaldi, Zisserman. Generalized Category Discovery. CVPR 2022, for "auto".
     """
 
     _parameter_constraints: ClassVar[dict] = {
@@ -72,7 +90,18 @@ class KMeansGroups(AugmentedClassifier):
         return np.column_stack([scores[:, :known], new])
 
     def predict_group(self, X: Any) -> np.ndarray:
-        """0, 1, … (largest group first) for new rows, and -1 for rows of known classes."""
+        """Name the group of each row.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (rows, features)
+            Any rows.
+
+        Returns
+        -------
+        ndarray of shape (rows,)
+            0, 1, … (largest group first) for new rows, and -1 for rows of known classes.
+        """
         nearest = euclidean_distances(self._rows(X), self.centres_).argmin(axis=1)
         return np.maximum(nearest - (len(self.classes_) - 1), KNOWN)
 

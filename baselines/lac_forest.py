@@ -26,16 +26,41 @@ class LACForest(AugmentedClassifier):
 
     Trees do not extrapolate: a far cluster ranks as novel only if it is among the unlabelled rows.
 
+    The authors have no alarm. Ours tests whether, out of fold, too many unlabelled rows have a
+    larger augmented share than 95% of the labelled ones.
+
     Parameters
     ----------
-    theta : "auto", float or estimator
-        "auto" is ``eulac.theta.BBE``, as for ``EULAC``.
-    trees : int
-    min_share : "auto" or float
+    theta : "auto", float, mapping from class to share, or estimator, default="auto"
+        The known classes' share of the unlabelled rows. "auto" is ``eulac.theta.BBE``, as for
+        ``EULAC``.
+    trees : int, default=100
+        The size of the forest.
+    min_share : "auto" or float, default="auto"
         The least share of each kind of row in a first-stage leaf. The authors use 0.01.
-    max_features : "auto" or int
+    max_features : "auto" or int, default="auto"
         Features tried at a split. The authors use √d. "auto" tries theirs and twice as many, with
-        ``min_share`` 0.01 and 0.003, by the cross-validated unbiased error rate.
+        ``min_share`` 0.01 and 0.003, by the unbiased error rate of eight trees on three folds.
+    unlabelled : object, default=-1
+        What y holds where the label is hidden.
+    augmented_label : object, default=-1
+        What ``predict`` answers for a row of no known class.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds every random choice.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (K + 1,)
+        The sorted known classes, then ``augmented_label``.
+    theta_ : float
+        The known share that was used.
+    min_share_, max_features_ : float, int
+        The values that were used.
+    p_value_ : float
+        Of the alarm's test.
+    verdict_ : str
+        "new_classes" at a p-value below 0.05, "inconclusive" with under three rows of a kind, and
+        else "nothing_new".
 
     References
     ----------

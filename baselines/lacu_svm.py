@@ -26,19 +26,40 @@ class LACUSVM(AugmentedClassifier):
 
     Parameters
     ----------
-    C : float
-    C_star : "auto" or float
-        "auto" is C·L/U.
-    gamma : "auto" or float
-        "auto" is the choice of OVR-SVM's cross-validation.
-    s, eta : float
-    lam : float
+    C : float, default=1.0
+        The cost of a labelled row's margin error.
+    C_star : "auto" or float, default="auto"
+        That of an unlabelled row's. "auto" is C·L/U.
+    gamma : "auto" or float, default="auto"
+        Of the kernel exp(-γ‖a - b‖²). "auto" is the choice of OVR-SVM's cross-validation.
+    s : float, default=-0.3
+        Where the ramp loss levels off, in (-1, 0].
+    eta : float, default=1.3
+        How far below the labelled rows' mean ȳ the unlabelled rows' mean score may lie.
+    lam : float, default=0.1
         How much V exceeds the class's least margin in each round.
-    rounds : int
-    as_released : bool
+    rounds : int, default=10
+        Of the concave-convex procedure.
+    as_released : bool, default=False
         Reproduce two slips of the authors' code: the unlabelled rows' mean is replaced by the
         labelled rows' at prediction, and the last unlabelled row gets a wrong box.
-    solver_tol : float
+    solver_tol : float, default=1e-3
+        The solver stops when no optimality condition is violated by more.
+    unlabelled : object, default=-1
+        What y holds where the label is hidden.
+    augmented_label : object, default=-1
+        What ``predict`` answers for a row of no known class.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds every random choice.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (K + 1,)
+        The sorted known classes, then ``augmented_label``.
+    gamma_ : float
+        The value that was used.
+    V_ : ndarray of shape (K, rounds)
+        Each class's margin in each round.
 
     References
     ----------

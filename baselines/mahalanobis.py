@@ -43,11 +43,30 @@ class Mahalanobis(CutClassifier):
 
     Parameters
     ----------
-    theta, quantile
-        As for ``NeighbourDistance``.
-    shrinkage : "auto" or float
+    theta : "auto", float, mapping from class to share, or estimator, default="auto"
+        The share of the unlabelled rows that is accepted. "auto" is ``eulac.theta.BBE``.
+    quantile : float or None, default=None
+        Accept this share of the labelled rows instead, such as 0.95, and ignore the unlabelled.
+    shrinkage : "auto" or float, default="auto"
         This many times its mean eigenvalue is added to the covariance's diagonal. "auto" chooses
         from 0.001 to 100 by the unbiased error rate, on five folds.
+    unlabelled : object, default=-1
+        What y holds where the label is hidden.
+    augmented_label : object, default=-1
+        What ``predict`` answers for a row of no known class.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds every random choice.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (K + 1,)
+        The sorted known classes, then ``augmented_label``.
+    theta_ : float
+        The known share that was used; not set with ``quantile``.
+    threshold_ : float
+        The largest distance that is accepted.
+    shrinkage_ : float
+        The value that was used.
 
     References
     ----------

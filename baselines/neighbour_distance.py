@@ -21,13 +21,30 @@ class NeighbourDistance(CutClassifier):
 
     Parameters
     ----------
-    theta : "auto", float or estimator
+    theta : "auto", float, mapping from class to share, or estimator, default="auto"
         The share of the unlabelled rows that is accepted. "auto" is ``eulac.theta.BBE``.
-    quantile : float or None
+    quantile : float or None, default=None
         Accept this share of the labelled rows instead, such as 0.95, and ignore the unlabelled.
-    n_neighbours : "auto" or int
+    n_neighbours : "auto" or int, default="auto"
         "auto" chooses one count for the distance and one for the vote, from 1 to 20, by the
         leave-one-out unbiased error rate. With ``quantile`` the distance is to the nearest.
+    unlabelled : object, default=-1
+        What y holds where the label is hidden.
+    augmented_label : object, default=-1
+        What ``predict`` answers for a row of no known class.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds every random choice.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (K + 1,)
+        The sorted known classes, then ``augmented_label``.
+    theta_ : float
+        The known share that was used; not set with ``quantile``.
+    threshold_ : float
+        The largest distance that is accepted.
+    n_neighbours_, n_voters_ : int
+        The counts that were used.
 
     References
     ----------

@@ -22,9 +22,23 @@ class NeighbourVote(AugmentedClassifier):
 
     Parameters
     ----------
-    threshold : float
-    n_neighbours : "auto" or int
+    threshold : float, default=0.8
+        The least share of the vote that is accepted.
+    n_neighbours : "auto" or int, default="auto"
         "auto" lets known classes play augmented, from 4 to 100; with two known ones it is 10.
+    unlabelled : object, default=-1
+        What y holds where the label is hidden.
+    augmented_label : object, default=-1
+        What ``predict`` answers for a row of no known class.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds every random choice.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (K + 1,)
+        The sorted known classes, then ``augmented_label``.
+    n_neighbours_ : int
+        The count that was used.
 
     References
     ----------

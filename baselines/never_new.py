@@ -13,6 +13,22 @@ class NeverNew(AugmentedClassifier):
     """An ordinary classifier: kernel ridge regression, tuned by its leave-one-out error.
 
     It gives every row a known class. Its novelty is minus the best class's probability.
+
+    It is tuned on 1500 labelled rows and fitted to all, in 4 to 8 bytes for each pair of them.
+
+    Parameters
+    ----------
+    unlabelled : object, default=-1
+        What y holds where the label is hidden.
+    augmented_label : object, default=-1
+        What ``predict`` answers for a row of no known class.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds every random choice.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (K + 1,)
+        The sorted known classes, then ``augmented_label``.
     """
 
     _uses_unlabelled, _dense = False, False

@@ -15,13 +15,33 @@ class OSNN(AugmentedClassifier):
 
     Parameters
     ----------
-    threshold : "auto" or float
-        "auto" lets known classes play augmented; with two known classes it is 0.7.
+    threshold : "auto" or float, default="auto"
+        The largest ratio that is accepted. "auto" lets known classes play augmented; with two known
+        classes it is 0.7.
+    unlabelled : object, default=-1
+        What y holds where the label is hidden.
+    augmented_label : object, default=-1
+        What ``predict`` answers for a row of no known class.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds every random choice.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (K + 1,)
+        The sorted known classes, then ``augmented_label``.
+    threshold_ : float
+        The value that was used.
 
     References
     ----------
     Mendes Júnior et al. Nearest neighbors distance ratio open-set classifier. Machine Learning
     106(3), 2017.
+
+    Examples
+    --------
+    >>> model = OSNN(threshold=0.5).fit([[0], [1], [10], [11]], [0, 0, 1, 1])
+    >>> model.predict([[2], [5], [9]]).tolist()
+    [0, -1, 1]
     """
 
     _uses_unlabelled, _min_classes = False, 2

@@ -18,9 +18,27 @@ class OVRSVM(AugmentedClassifier):
 
     Parameters
     ----------
-    C, gamma : "auto" or float
-        "auto" is 3-fold cross-validation on the labelled rows.
-    solver_tol : float
+    C : "auto" or float, default="auto"
+        The cost of a margin error. "auto" is 1, 10 or 100, by 3-fold cross-validation on the
+        labelled rows.
+    gamma : "auto" or float, default="auto"
+        Of the kernel exp(-γ‖a - b‖²). "auto" is ¼ to 8 over the median squared distance, on the
+        same folds.
+    solver_tol : float, default=1e-3
+        The solver stops when no optimality condition is violated by more.
+    unlabelled : object, default=-1
+        What y holds where the label is hidden.
+    augmented_label : object, default=-1
+        What ``predict`` answers for a row of no known class.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds every random choice.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (K + 1,)
+        The sorted known classes, then ``augmented_label``.
+    C_, gamma_ : float
+        The values that were used.
 
     References
     ----------

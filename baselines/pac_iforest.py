@@ -24,15 +24,37 @@ class PACIForest(AugmentedClassifier):
 
     Parameters
     ----------
-    theta : "auto", float or estimator
+    theta : "auto", float, mapping from class to share, or estimator, default="auto"
         The known share, for α = 1 - θ. "auto" is KM on scores, as for Table 1's EULAC.
-    alpha : float or None
+    alpha : float or None, default=None
         α itself, which overrides ``theta``. Too large a value rejects far too much.
-    q : float
-    trees : int
-    sample_share : float
+    q : float, default=0.05
+        The share of the augmented rows that may be missed.
+    trees : int, default=1000
+        The size of each forest.
+    sample_share : float, default=0.2
         The share of a class's rows that each tree is grown on.
-    C, gamma : "auto" or float
+    C : "auto" or float, default="auto"
+        The cost of a margin error. "auto" is 1, 10 or 100, by 3-fold cross-validation on the
+        labelled rows.
+    gamma : "auto" or float, default="auto"
+        Of the kernel exp(-γ‖a - b‖²). "auto" is ¼ to 8 over the median squared distance, on the
+        same folds.
+    unlabelled : object, default=-1
+        What y holds where the label is hidden.
+    augmented_label : object, default=-1
+        What ``predict`` answers for a row of no known class.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds every random choice.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (K + 1,)
+        The sorted known classes, then ``augmented_label``.
+    theta_ : float
+        The known share that was used.
+    threshold_ : float
+        The least isolation score that is rejected.
 
     References
     ----------

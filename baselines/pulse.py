@@ -23,14 +23,34 @@ class PULSE(AugmentedClassifier):
     The authors train networks and resample. Here both learners are kernel ridge regressions, tuned
     and calibrated on leave-one-out scores, and rows are weighted.
 
+    Both are tuned on 1500 rows and fitted to all, in 4 to 8 bytes for each pair of rows.
+
+    The authors have no alarm. Ours tests whether the first discriminator, leaving each row out,
+    finds too many unlabelled rows stranger than 95% of the reweighed labelled ones.
+
     Parameters
     ----------
-    rounds : int
+    rounds : int, default=3
+        How often θ is estimated and the discriminator refitted.
+    unlabelled : object, default=-1
+        What y holds where the label is hidden.
+    augmented_label : object, default=-1
+        What ``predict`` answers for a row of no known class.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds every random choice.
 
     Attributes
     ----------
+    classes_ : ndarray of shape (K + 1,)
+        The sorted known classes, then ``augmented_label``.
     theta_ : float
-    class_shares_ : array of shape (K,)
+        The estimated known share.
+    class_shares_ : ndarray of shape (K,)
+        Each known class's part of it.
+    p_value_ : float
+        Of the alarm's test.
+    verdict_ : str
+        "new_classes" at a p-value below 0.05, and else "nothing_new".
 
     References
     ----------

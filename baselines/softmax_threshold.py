@@ -14,8 +14,25 @@ REJECTED_KNOWN_SHARE = 0.05
 class SoftmaxThreshold(DeepEULAC):
     """``DeepEULAC``'s network and training, on the labelled rows alone.
 
-    A row is augmented if its largest softmax is below that of 95% of the held-out labelled rows
-    (Hendrycks, Gimpel, ICLR 2017). A far cluster usually gets a confident known class.
+    A row is augmented if its largest softmax is below that of 95% of the held-out labelled rows.
+    A far cluster usually gets a confident known class.
+
+    The parameters are those of ``eulac.deep.DeepEULAC``; ``theta`` and ``correction`` have no
+    effect.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (K + 1,)
+        The sorted known classes, then ``augmented_label``.
+    network_ : torch.nn.Module
+        The trained network.
+    threshold_ : float
+        The least softmax that is accepted.
+
+    References
+    ----------
+    Hendrycks, Gimpel. A Baseline for Detecting Misclassified and Out-of-Distribution Examples in
+    Neural Networks. ICLR 2017.
     """
 
     _uses_unlabelled = False
@@ -40,6 +57,17 @@ class SoftmaxThreshold(DeepEULAC):
         return np.column_stack([known, np.full(len(known), self.threshold_)])
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """The softmax and the threshold, normalised."""
+        """The softmax and the threshold, normalised.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (rows, features)
+            Any rows.
+
+        Returns
+        -------
+        ndarray of shape (rows, K + 1)
+            In the order of ``classes_``; each row sums to 1.
+        """
         scores = self.decision_function(X)
         return scores / scores.sum(axis=1, keepdims=True)

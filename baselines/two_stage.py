@@ -24,8 +24,24 @@ class TwoStage(AugmentedClassifier):
 
     Parameters
     ----------
-    theta : "auto", float or estimator
-        "auto" is ``eulac.theta.BBE``, as for ``EULAC``.
+    theta : "auto", float, mapping from class to share, or estimator, default="auto"
+        The known classes' share of the unlabelled rows. "auto" is ``eulac.theta.BBE``, as for
+        ``EULAC``.
+    unlabelled : object, default=-1
+        What y holds where the label is hidden.
+    augmented_label : object, default=-1
+        What ``predict`` answers for a row of no known class.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds every random choice.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (K + 1,)
+        The sorted known classes, then ``augmented_label``.
+    theta_ : float
+        The known share that was used.
+    threshold_ : float
+        The largest probability of "unlabelled" that is accepted.
     """
 
     def __init__(

@@ -27,12 +27,35 @@ class WSVM(AugmentedClassifier):
 
     Parameters
     ----------
-    C, gamma : "auto" or float
-        "auto" is 3-fold cross-validation on the labelled rows. That C then competes with the
-        authors' C = 1, in a simulation where known classes play augmented.
-    gamma_one_class : "auto" or float
-        "auto" is ``gamma``.
-    nu, delta_tau, delta_r, solver_tol : float
+    C : "auto" or float, default="auto"
+        The cost of a margin error. "auto" is 3-fold cross-validation on the labelled rows. That C
+        then competes with the authors' C = 1, in a simulation where known classes play augmented.
+    gamma : "auto" or float, default="auto"
+        Of the kernel exp(-γ‖a - b‖²). "auto" is ¼ to 8 over the median squared distance, on the
+        same folds.
+    gamma_one_class : "auto" or float, default="auto"
+        That of the gates. "auto" is ``gamma``.
+    nu : float, default=0.5
+        The most of a class that may lie outside its gate's boundary.
+    delta_tau : float, default=0.001
+        A gate is shut at this probability and below.
+    delta_r : float, default=0.1
+        A best score of this or less is rejected.
+    solver_tol : float, default=1e-3
+        The solver stops when no optimality condition is violated by more.
+    unlabelled : object, default=-1
+        What y holds where the label is hidden.
+    augmented_label : object, default=-1
+        What ``predict`` answers for a row of no known class.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds every random choice.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (K + 1,)
+        The sorted known classes, then ``augmented_label``.
+    C_, gamma_ : float
+        The values that were used.
 
     References
     ----------
@@ -128,7 +151,18 @@ class WSVM(AugmentedClassifier):
         return np.column_stack([*columns, np.full(len(X), np.nextafter(self.delta_r, 2))])
 
     def novelty_score(self, X: Any) -> np.ndarray:
-        """``delta_r`` less the best score. The many rows that score 0 rank by their remoteness."""
+        """``delta_r`` less the best score. The many rows that score 0 rank by their remoteness.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (rows, features)
+            Any rows.
+
+        Returns
+        -------
+        ndarray of shape (rows,)
+            Positive where ``predict`` says "augmented".
+        """
         scores, gates = self.decision_function(X), self.gates_
         closeness = ((gates(self._rows(X)) - gates.offset) / gates.coef.sum(axis=0)).max(axis=1)
         best = scores[:, :-1].max(axis=1)

@@ -15,7 +15,7 @@ from tests.cli.test_commands import files  # noqa: F401 (a fixture)
 from tests.problems import ROOT, torch_if
 from tests.suite.driving import plan
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "baselines/README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):

@@ -51,6 +51,33 @@ class AugmentedClassifier(ClassifierMixin, BaseEstimator):
     A subclass stores ``unlabelled`` and ``augmented_label`` if it lets users choose them, and
     implements ``_fit(X, codes, rng)``, where codes are 0..K-1 or -1 for a hidden label, and
     ``_scores(X)``, with one column per known class and a last one for "augmented".
+
+    Class attributes say what it needs. With ``_uses_unlabelled = False``, ``_fit`` gets the
+    labelled rows alone. With fewer than ``_min_classes`` known classes the fit is declined. With
+    ``_dense = False``, X stays sparse or keeps its type. ``_parameter_constraints`` maps arguments
+    to lists of ``Interval``, ``StrOptions`` or None. Further public methods check their input with
+    ``_rows(X)``.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (K + 1,)
+        The sorted known classes, then ``augmented_label``.
+    n_features_in_ : int
+        The number of columns in the fit.
+
+    Examples
+    --------
+    >>> class NearestMean(AugmentedClassifier):
+    ...     _uses_unlabelled = False
+    ...
+    ...     def _fit(self, X, codes, rng):
+    ...         self.means_ = np.array([X[codes == code].mean(axis=0) for code in np.unique(codes)])
+    ...
+    ...     def _scores(self, X):
+    ...         distances = np.linalg.norm(X[:, None] - self.means_, axis=2)
+    ...         return -np.column_stack([distances, np.full(len(X), 2)])  # new beyond 2
+    >>> NearestMean().fit([[0], [9]], [3, 7]).predict([[1], [5], [8]]).tolist()
+    [3, -1, 7]
     """
 
     unlabelled: Any = -1
@@ -80,7 +107,20 @@ class AugmentedClassifier(ClassifierMixin, BaseEstimator):
         return X
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Fit on labelled and unlabelled rows stacked; y is ``unlabelled`` on the latter."""
+        """Learn the known classes, and what is none of them.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (rows, features)
+            The labelled and the unlabelled rows, stacked in any order.
+        y : array-like of shape (rows,)
+            The classes, and ``unlabelled`` where the label is hidden.
+
+        Returns
+        -------
+        self
+            Fitted. After a failure it is unfitted.
+        """
         with unfitted_on_failure(self):
             self._fit(*self._checked_input(X, y), seeded_generator(self.random_state))
         return self
@@ -104,24 +144,81 @@ class AugmentedClassifier(ClassifierMixin, BaseEstimator):
         return X, codes
 
     def decision_function(self, X: Any) -> np.ndarray:
-        """Scores of shape (rows, K + 1), in the order of ``classes_``."""
+        """Score each class.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (rows, features)
+            Any rows.
+
+        Returns
+        -------
+        ndarray of shape (rows, K + 1)
+            In the order of ``classes_``.
+        """
         return self._scores(self._rows(X))
 
     def predict(self, X: Any) -> np.ndarray:
-        """A known label, or ``augmented_label``, for each row."""
+        """Name the class of each row.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (rows, features)
+            Any rows.
+
+        Returns
+        -------
+        ndarray of shape (rows,)
+            A known label, or ``augmented_label``.
+        """
         best = self.decision_function(X).argmax(axis=1)
         return self.classes_[best]
 
     def is_new(self, X: Any) -> np.ndarray:
-        """True where ``predict`` says "augmented", whatever type the labels have."""
+        """Tell the rows of no known class, whatever type the labels have.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (rows, features)
+            Any rows.
+
+        Returns
+        -------
+        ndarray of bool of shape (rows,)
+            True where ``predict`` says "augmented".
+        """
         return labels.marked(self.predict(X), self.augmented_label)
 
     def novelty_score(self, X: Any) -> np.ndarray:
-        """Larger means more likely augmented; positive where ``predict`` says so."""
+        """Rank rows by how new they look.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (rows, features)
+            Any rows.
+
+        Returns
+        -------
+        ndarray of shape (rows,)
+            Larger means more likely augmented; positive where ``predict`` says so.
+        """
         return novelty(self.decision_function(X))
 
     def score(self, X: Any, y: Any) -> float:
-        """Accuracy on the labelled rows. Rows with a hidden label do not count."""
+        """Accuracy on the labelled rows. Rows with a hidden label do not count.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (rows, features)
+            The labelled and the unlabelled rows, stacked in any order.
+        y : array-like of shape (rows,)
+            The classes, and ``unlabelled`` where the label is hidden.
+
+        Returns
+        -------
+        float
+            From 0 to 1.
+        """
         y = labels.as_labels(y)
         labelled = ~labels.marked(y, self.unlabelled)
         return float(np.mean(self.predict(X)[labelled] == y[labelled]))

@@ -7,7 +7,18 @@ import numba
 
 
 def njit(**options: Any) -> Callable[[Callable], Any]:
-    """``numba.njit``, with a cache on disk where there is a folder to write it to."""
+    """``numba.njit``, with a cache on disk where there is a folder to write it to.
+
+    Parameters
+    ----------
+    **options
+        Those of ``numba.njit``, except ``cache``.
+
+    Returns
+    -------
+    callable
+        The decorator.
+    """
 
     def compiled(function: Callable) -> Any:
         # The cache goes by file and name, and imports the module that wrote it. A file in a

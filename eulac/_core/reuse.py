@@ -15,6 +15,16 @@ def shared(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
     """Mark a pure function whose result other methods in the same trial may reuse.
 
     Outside the suite this changes nothing.
+
+    Parameters
+    ----------
+    function : callable
+        Its result depends on its arguments alone, and both can be pickled.
+
+    Returns
+    -------
+    callable
+        The function. In the suite, each method that calls it is charged its time.
     """
 
     @wraps(function)

@@ -40,7 +40,22 @@ def unbiased_risk(scores: np.ndarray, codes: np.ndarray, shares: np.ndarray, los
 
 
 def unbiased_error(best: np.ndarray, codes: np.ndarray, shares: np.ndarray) -> float:
-    """The same estimate for the 0-1 loss: the test error rate of the chosen columns ``best``."""
+    """The unbiased risk of the 0-1 loss: the test error rate, with no label of a new class.
+
+    Parameters
+    ----------
+    best : ndarray of shape (rows,)
+        Out-of-sample predictions: 0..K-1, or K for augmented.
+    codes : ndarray of shape (rows,)
+        0..K-1, or -1 on unlabelled rows.
+    shares : ndarray of shape (K,)
+        Each known class's share of the unlabelled rows, as from ``known_shares``.
+
+    Returns
+    -------
+    float
+        The estimate, which chance can take below 0.
+    """
     labelled, accepted = codes >= 0, best < len(shares)
     classes = codes[labelled]
     weights = shares[classes] / class_counts(codes, len(shares))[classes]

@@ -54,7 +54,22 @@ def map_blocks(
 
 
 def subsample(codes: np.ndarray, most: int, rng: np.random.Generator) -> np.ndarray:
-    """Sorted indices of about ``most`` rows, with every class and both kinds of row."""
+    """Draw about ``most`` rows, with every class and both kinds of row.
+
+    Parameters
+    ----------
+    codes : ndarray of shape (rows,)
+        0..K-1, or -1 on unlabelled rows.
+    most : int
+        The size of the sample. Two fifths go to the labelled rows, if both kinds have enough.
+    rng : numpy.random.Generator
+        The source of all draws.
+
+    Returns
+    -------
+    ndarray
+        Sorted indices.
+    """
     if len(codes) <= most:
         return np.arange(len(codes))
     labelled = int((codes >= 0).sum())
@@ -73,6 +88,16 @@ def twin_groups(X: Rows) -> np.ndarray:
 
     A copy left in the training rows gives away its twin's label. A value that recurs often is no
     copy but a point mass of discrete data: test rows will hit it too, so its rows stay apart.
+
+    Parameters
+    ----------
+    X : ndarray or sparse matrix of shape (rows, features)
+        The rows.
+
+    Returns
+    -------
+    ndarray of shape (rows,)
+        Numbers from 0.
     """
     direction = np.random.default_rng(0).uniform(1, 2, X.shape[1])
     if sparse.issparse(X):
@@ -96,7 +121,24 @@ def twin_sums(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
 def assign_folds(
     groups: np.ndarray, codes: np.ndarray, folds: int, rng: np.random.Generator
 ) -> np.ndarray:
-    """A fold per row, stratified by code, with each group in one fold."""
+    """A fold per row, stratified by code, with each group in one fold.
+
+    Parameters
+    ----------
+    groups : ndarray of shape (rows,)
+        Numbers from 0, as from ``twin_groups``.
+    codes : ndarray of shape (rows,)
+        0..K-1, or -1 on unlabelled rows.
+    folds : int
+        The number of folds.
+    rng : numpy.random.Generator
+        The source of all draws.
+
+    Returns
+    -------
+    ndarray of shape (rows,)
+        From 0 to ``folds`` - 1.
+    """
     group_codes = codes[np.unique(groups, return_index=True)[1]]
     order = rng.permutation(len(group_codes))
     order = order[np.argsort(group_codes[order], kind="stable")]

@@ -46,11 +46,16 @@ def risk_scorer(theta: float | Mapping[Any, float], loss: str = "squared") -> _R
     Parameters
     ----------
     theta : float or mapping from class to share
-        The known classes' share of the unlabelled rows. It stays fixed because the risk falls as
-        θ grows, so a search cannot choose θ by it.
-    loss : {"squared", "logistic", "double_hinge", "zero_one"}
-        "zero_one" estimates the test error rate. The others judge the scores' size too, and so
-        mark down a narrow kernel that predicts well with small scores.
+        The known classes' share of the unlabelled rows. It stays fixed because the risk falls as θ
+        grows, so a search cannot choose θ by it.
+    loss : {"squared", "logistic", "double_hinge", "zero_one"}, default="squared"
+        "zero_one" estimates the test error rate. The others judge the scores' size too, and so mark
+        down a narrow kernel that predicts well with small scores.
+
+    Returns
+    -------
+    callable
+        ``scorer(estimator, X, y)``, where y has labelled and unlabelled rows. Larger is better.
     """
     losses = [*LOSSES, "zero_one"]
     if loss not in losses:

@@ -19,7 +19,20 @@ def _origin(rows: np.ndarray) -> np.ndarray:
 
 
 def squared_distances(A: Rows, B: Rows | None = None) -> np.ndarray:
-    """Squared Euclidean distances between the rows of A and of B (by default, A again)."""
+    """Squared Euclidean distances, precise also far from the origin.
+
+    Parameters
+    ----------
+    A : ndarray or sparse matrix of shape (m, features)
+        Rows.
+    B : ndarray or sparse matrix of shape (n, features), or None, default=None
+        Other rows; None is A again.
+
+    Returns
+    -------
+    ndarray of shape (m, n)
+        Exactly 0 between equal rows.
+    """
     other = A if B is None else B
     if sparse.issparse(A) or sparse.issparse(other):
         left, right = A.astype(float), other.astype(float)
@@ -49,7 +62,18 @@ def nonzero_median(distances: np.ndarray) -> float:
 
 
 def median_squared_distance(X: Rows) -> float:
-    """The median non-zero squared distance among at most 600 evenly spaced rows; 1 if none."""
+    """The usual scale of a kernel's width.
+
+    Parameters
+    ----------
+    X : ndarray or sparse matrix of shape (rows, features)
+        The rows.
+
+    Returns
+    -------
+    float
+        The median non-zero squared distance among at most 600 evenly spaced rows; 1 if none.
+    """
     return nonzero_median(squared_distances(X[:: -(-X.shape[0] // 600)]))
 
 

@@ -4,7 +4,22 @@ from collections.abc import Callable, Iterable
 
 
 def minimise_on_grid(cost: Callable[[int], float], start: Iterable[int], limits: range) -> int:
-    """The step with the least cost, after walking on from the best while a neighbour is untried."""
+    """Walk on from the best step while one of its neighbours is untried.
+
+    Parameters
+    ----------
+    cost : callable
+        From a step to its cost.
+    start : iterable of int
+        The steps to try first.
+    limits : range
+        The steps that may be tried.
+
+    Returns
+    -------
+    int
+        The step with the least cost.
+    """
     costs = {step: cost(step) for step in start}
     while True:
         best = min(costs, key=costs.__getitem__)
@@ -23,6 +38,21 @@ def choose_lam(risk: Callable[[float], float]) -> float:
 def choose_gamma(
     cost: Callable[[float], float], median: float, start: Iterable[int] = (0, 1, 2)
 ) -> float:
-    """The best γ·median in powers of 3, starting from 1, 3 and 9."""
+    """Search for a kernel's γ, with γ·median in powers of 3.
+
+    Parameters
+    ----------
+    cost : callable
+        From γ to its cost.
+    median : float
+        As from ``median_squared_distance``.
+    start : iterable of int, default=(0, 1, 2)
+        The exponents to try first. The search may go on from -3 to 7.
+
+    Returns
+    -------
+    float
+        The γ with the least cost.
+    """
     step = minimise_on_grid(lambda step: cost(3.0**step / median), start, range(-3, 8))
     return 3.0**step / median

@@ -132,8 +132,29 @@ def solve_dual(
 ) -> tuple[np.ndarray, float]:
     """Maximise Σ target_v·α_v - ½ Σ α_v·α_w·gram[point_v, point_w] over low ≤ α ≤ high.
 
-    The sum of α stays that of ``start``, which must lie in the box. Returns α and the multiplier
-    of that constraint, which is a support vector machine's offset.
+    Parameters
+    ----------
+    gram : ndarray of shape (points, points)
+        The kernel matrix.
+    point : ndarray of int of shape (variables,)
+        Each variable's point. Several may share one.
+    target : ndarray of shape (variables,)
+        The linear term.
+    low : ndarray of shape (variables,)
+        The lower bounds, which may be infinite.
+    high : ndarray of shape (variables,)
+        The upper bounds, likewise.
+    start : ndarray of shape (variables,)
+        A point of the box. The sum of α stays its sum.
+    tol : float
+        The solver stops when no optimality condition is violated by more.
+
+    Returns
+    -------
+    alpha : ndarray of shape (variables,)
+        The solution.
+    offset : float
+        The multiplier of the constraint on the sum, which is a support vector machine's offset.
     """
     alpha = start.astype(float)
     fitted = gram @ np.bincount(point, alpha, len(gram))

@@ -21,11 +21,8 @@ def _require_method(name: str) -> None:
         ) from None
     except Exception as error:
         raise ValueError(f"cannot import {name}: {describe(error)}") from None
-    for needed in ("fit", "predict"):
-        if inspect.isclass(factory) and not hasattr(factory, needed):
-            raise ValueError(
-                f"{name} has no method {needed}; a method needs fit(X, y) and predict(X)."
-            )
+    if inspect.isclass(factory) and not hasattr(factory, "fit"):
+        raise ValueError(f"{name} has no method fit; a method needs fit(X, y) and predict(X).")
 
 
 def run(options: Namespace) -> int:

@@ -41,40 +41,63 @@ class DeepEULAC(AugmentedClassifier):
     unbiased squared risk on held-out rows. A network extrapolates freely, so a far cluster ranks as
     novel only if it is among the unlabelled rows.
 
+    A subclass may replace ``_first_shares``, ``_held_out_risk`` and ``_finish``, and read the
+    network's outputs with ``_logits``, as ``eulac.baselines.SoftmaxThreshold`` does.
+
     Parameters
     ----------
-    network : {"auto", "mlp", "cnn", "vgg16"}, torch.nn.Module or callable
-        "auto" is the small CNN for images and the perceptron for rows. A module is copied and
-        needs K + 1 outputs. A callable gets one input's shape and that number.
-    theta : "auto", float, mapping from class to share, or estimator
+    network : {"auto", "mlp", "cnn", "vgg16"}, torch.nn.Module or callable, default="auto"
+        "auto" is the small CNN for images and the perceptron for rows. A module is copied and needs
+        K + 1 outputs. A callable gets one input's shape and that number.
+    theta : "auto", float, mapping from class to share, or estimator, default="auto"
         "auto" starts from ``eulac.theta.BBE``. Where 500 rows of each kind are held out, it falls
         to the network's own tail ratio once that is clearly lower.
-    loss, correction
+    loss : {"squared", "logistic", "sigmoid", "cross_entropy", "gce"}, default="cross_entropy"
         As for ``LACLoss``. "gce" starts with 200 steps of "cross_entropy".
-    image_shape : tuple or None
+    correction : {None, "non_negative", "nrpr"}, default="nrpr"
+        As for ``LACLoss``.
+    image_shape : tuple or None, default=None
         (channels, height, width), if the images come as flat rows.
-    epochs : "auto" or int
+    epochs : "auto" or int, default="auto"
         The most passes over the larger kind of row. "auto" is about 2500 steps, in 5 to 100 epochs.
-    batch_size, learning_rate
-    validation_share : float
+    batch_size : int, default=256
+        Rows a step: half labelled, half unlabelled.
+    learning_rate : float, default=2e-3
+        Adam's.
+    validation_share : float, default=0.1
         The share of rows held out. With 0, the last epoch is kept.
-    patience : int
+    patience : int, default=15
         Stop after this many epochs with no better held-out risk.
-    device : str
-        "auto" is CUDA where there is one.
-    verbose : bool
-    unlabelled, augmented_label, random_state
-        As for ``EULAC``.
+    device : str, default="auto"
+        PyTorch's name for it. "auto" is CUDA where there is one.
+    verbose : bool, default=False
+        Show a progress bar.
+    unlabelled : object, default=-1
+        What y holds where the label is hidden.
+    augmented_label : object, default=-1
+        What ``predict`` answers for a row of no known class.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds every random choice.
 
     Attributes
     ----------
+    classes_ : ndarray of shape (K + 1,)
+        The sorted known classes, then ``augmented_label``.
     network_ : torch.nn.Module
+        The network that was kept.
     theta_ : float
-    class_shares_ : array of shape (K,)
+        The known share that was used.
+    class_shares_ : ndarray of shape (K,)
+        Each known class's part of it.
     n_epochs_ : int
         The epoch that was kept.
     training_risk_ : float
         The kept network's uncorrected risk on its training rows. Below 0 it has overfitted.
+
+    References
+    ----------
+    Zhang, Zhao, Ma, Zhou. An Unbiased Risk Estimator for Learning with Augmented Classes. NeurIPS
+    2020.
     """
 
     _dense: ClassVar[bool] = False
@@ -249,11 +272,35 @@ class DeepEULAC(AugmentedClassifier):
         return 2 * special.softmax(special.log_expit(logits) if one_versus_rest else logits, 1) - 1
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """Probabilities in the order of ``classes_``."""
+        """The probability of each class.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (rows, features)
+            Any rows.
+
+        Returns
+        -------
+        ndarray of shape (rows, K + 1)
+            In the order of ``classes_``; each row sums to 1.
+        """
         return (self.decision_function(X) + 1) / 2
 
     def score(self, X: Any, y: Any) -> float:
-        """Minus the unbiased squared risk; y must have both kinds of row."""
+        """Minus the unbiased squared risk; y must have both kinds of row.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (rows, features)
+            The labelled and the unlabelled rows, stacked in any order.
+        y : array-like of shape (rows,)
+            The classes, and ``unlabelled`` where the label is hidden.
+
+        Returns
+        -------
+        float
+            Larger is better.
+        """
         check_is_fitted(self)
         shares = dict(zip(self.classes_[:-1].tolist(), self.class_shares_, strict=True))
         return risk_scorer(shares)(self, X, y)

@@ -29,15 +29,26 @@ class LACLoss(nn.Module):
     Parameters
     ----------
     theta : float, or one share per known class
-        With shares, a batch should hold every class; a missing one counts as augmented.
-    loss : {"squared", "logistic", "sigmoid", "cross_entropy", "gce"}
+        The known classes' share of the unlabelled rows. With shares, a batch should hold every
+        class; a missing one counts as augmented.
+    loss : {"squared", "logistic", "sigmoid", "cross_entropy", "gce"}, default="squared"
         The first three are one-versus-rest. "gce" is (1 - p^q)/q; from a cold start it can collapse
         to calling everything augmented, so take some steps of "cross_entropy" first.
-    correction : {None, "non_negative", "nrpr"}
+    correction : {None, "non_negative", "nrpr"}, default=None
         What to do when R_ac < 0, which only overfitting can cause. "non_negative" counts it as 0
-        and steps so as to raise it (Kiryo et al., NeurIPS 2017). "nrpr" adds ``rho·(-R_ac)^t``
-        (Shu et al., AAAI 2023).
-    q, rho, t : float
+        and steps so as to raise it (Kiryo et al., NeurIPS 2017). "nrpr" adds ``rho·(-R_ac)^t`` (Shu
+        et al., AAAI 2023).
+    q : float, default=0.7
+        The exponent of "gce", in (0, 1].
+    rho : float, default=1.2
+        The weight of "nrpr".
+    t : float, default=1.0
+        The exponent of "nrpr", at least 1.
+
+    Examples
+    --------
+    >>> LACLoss(theta=0.5)(torch.zeros(2, 3), torch.tensor([0, -1]))
+    tensor(0.7500)
     """
 
     theta: Tensor
@@ -90,6 +101,20 @@ class LACLoss(nn.Module):
             )
 
     def forward(self, logits: Tensor, y: Tensor) -> Tensor:
+        """The risk of one batch.
+
+        Parameters
+        ----------
+        logits : Tensor of shape (rows, K + 1)
+            The augmented class's come last.
+        y : Tensor of shape (rows,)
+            0..K-1, or -1 on unlabelled rows.
+
+        Returns
+        -------
+        Tensor
+            A scalar.
+        """
         self._check(logits, y)
         labelled, costs, theta = y >= 0, self._costs(logits), self.theta.to(logits)
         classes, known, hidden = y[labelled].long(), costs[labelled], costs[~labelled, -1]

@@ -22,6 +22,21 @@ class MixedBatchSampler(Sampler[list[int]]):
     """A ``batch_sampler`` for ``DataLoader``: half labelled rows, half unlabelled (y = -1).
 
     An epoch goes once through the larger kind and repeats the smaller.
+
+    Parameters
+    ----------
+    y : array-like of shape (rows,)
+        The data set's labels, with -1 on unlabelled rows.
+    batch_size : int, default=256
+        Rows a batch, at least 2.
+    random_state : int or None, default=None
+        Seeds the order, which changes with each epoch.
+
+    Examples
+    --------
+    >>> y = np.array([0, 1, -1, -1, -1, -1])
+    >>> [int(np.sum(y[rows] == -1)) for rows in MixedBatchSampler(y, batch_size=4)]
+    [2, 2]
     """
 
     def __init__(self, y: Any, batch_size: int = 256, random_state: int | None = None):

@@ -7,10 +7,28 @@ from sklearn.utils import check_consistent_length
 
 
 def calibration_error(correct: Any, confidence: Any, bins: int = 15) -> float:
-    """The expected calibration error, over bins of equal width (Guo et al., ICML 2017).
+    """The expected calibration error, over bins of equal width.
 
-    ``confidence`` is each row's largest probability, and ``correct`` whether that class is true.
+    Parameters
+    ----------
+    correct : array-like of shape (rows,)
+        Whether the most probable class is the true one.
+    confidence : array-like of shape (rows,)
+        Each row's largest probability.
+    bins : int, default=15
+        The number of bins.
 
+    Returns
+    -------
+    float
+        The mean over rows of the gap between their bin's accuracy and its mean confidence.
+
+    References
+    ----------
+    Guo, Pleiss, Sun, Weinberger. On Calibration of Modern Neural Networks. ICML 2017.
+
+    Examples
+    --------
     >>> calibration_error([True, True, True, False], [0.75, 0.75, 0.75, 0.75])
     0.0
     """

@@ -35,8 +35,20 @@ def _codes(*columns: np.ndarray) -> list[np.ndarray]:
 def macro_f1(y_true: Any, y_pred: Any) -> float:
     """The mean F1 over the classes present in ``y_true``, the augmented one included.
 
-    Give every new class the augmented label in ``y_true`` first.
+    Parameters
+    ----------
+    y_true : array-like of shape (rows,)
+        The classes. Give every new class the augmented label first.
+    y_pred : array-like of shape (rows,)
+        The predictions. A label that ``y_true`` lacks is a miss, and no class of its own.
 
+    Returns
+    -------
+    float
+        From 0 to 1.
+
+    Examples
+    --------
     >>> round(macro_f1([0, 0, -1, -1], [0, 0, -1, 7]), 3)
     0.833
     """

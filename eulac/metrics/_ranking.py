@@ -19,6 +19,20 @@ def _checked(is_new: Any, novelty: Any) -> tuple[np.ndarray, np.ndarray]:
 def fpr_at_95(is_new: Any, novelty: Any) -> float:
     """The share of new rows that pass as known, at the cut that lets 95% of known rows pass.
 
+    Parameters
+    ----------
+    is_new : array-like of shape (rows,)
+        True on the rows of new classes. Both kinds must occur.
+    novelty : array-like of shape (rows,)
+        Larger for newer rows.
+
+    Returns
+    -------
+    float
+        From 0, the best, to 1.
+
+    Examples
+    --------
     >>> fpr_at_95([False, False, True, True], [0.1, 0.5, 0.3, 0.9])
     0.5
     """
@@ -28,12 +42,32 @@ def fpr_at_95(is_new: Any, novelty: Any) -> float:
 
 
 def oscr(is_new: Any, novelty: Any, correct: Any) -> float:
-    """The area under the open-set classification rate curve (Dhamija et al., NeurIPS 2018).
+    """The area under the open-set classification rate curve.
 
     As the cut on ``novelty`` moves, the curve plots the share of known rows that pass and are
-    classified correctly against the share of new rows that pass. ``correct`` says of each known
-    row whether its best known class is the true one, even if the row was called new.
+    classified correctly against the share of new rows that pass.
 
+    Parameters
+    ----------
+    is_new : array-like of shape (rows,)
+        True on the rows of new classes. Both kinds must occur.
+    novelty : array-like of shape (rows,)
+        Larger for newer rows.
+    correct : array-like of shape (rows,)
+        For each known row, whether its best known class is the true one, even if the row was called
+        new. New rows' entries are ignored.
+
+    Returns
+    -------
+    float
+        From 0 to the accuracy on the known rows.
+
+    References
+    ----------
+    Dhamija, Günther, Boult. Reducing Network Agnostophobia. NeurIPS 2018.
+
+    Examples
+    --------
     >>> oscr([False, False, True], [0.1, 0.2, 0.9], [True, False, False])
     0.5
     """

@@ -23,7 +23,17 @@ WORRYING_SHARE = 0.2  # of the unlabelled rows: a new class this large must not 
 
 @dataclass(frozen=True)
 class Mixed:
-    """All that a score may see: rows in random order, the hidden ones marked as unlabelled."""
+    """All that a score may see: rows in random order, the hidden ones marked as unlabelled.
+
+    Parameters
+    ----------
+    X : ndarray or sparse matrix of shape (rows, features)
+        The rows.
+    codes : ndarray of shape (rows,)
+        0..K-1, or -1 on the unlabelled and the hidden rows.
+    y : ndarray of shape (rows,)
+        The same as the user's labels.
+    """
 
     X: Rows
     codes: np.ndarray
@@ -35,6 +45,20 @@ class ConformalSelector(BaseEstimator):
 
     A subclass implements ``_scores``. As it cannot tell which rows are hidden, no score breaks the
     guarantee (Marandon, Lei, Mary, Roquain, Annals of Statistics 52(1), 2024).
+
+    It also stores ``fdr``, ``unlabelled`` and ``random_state``. ``_scores(mixed, rng)`` gets a
+    ``Mixed``, and returns a number for each row whose code is -1, larger for newer ones.
+
+    Attributes
+    ----------
+    selected_ : ndarray of bool of shape (rows,)
+        The flags; false on labelled rows.
+    p_values_, q_values_ : ndarray of shape (rows,)
+        Conformal p-values, and the least ``fdr`` that would flag the row; 1 on labelled rows.
+    scores_ : ndarray of shape (rows,)
+        Larger for newer rows; NaN on labelled ones.
+    new_share_bound_ : float
+        A lower bound on the new rows' share of the unlabelled ones.
     """
 
     fdr: float
@@ -56,7 +80,20 @@ class ConformalSelector(BaseEstimator):
         """Warn if the known rows of the two samples are not alike."""
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Judge the rows whose y is ``unlabelled``, given the labelled rows stacked with them."""
+        """Judge the rows whose y is ``unlabelled``, given the labelled rows stacked with them.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (rows, features)
+            The labelled and the unlabelled rows, stacked in any order.
+        y : array-like of shape (rows,)
+            The classes, and ``unlabelled`` where the label is hidden.
+
+        Returns
+        -------
+        self
+            With the flags.
+        """
         with unfitted_on_failure(self):
             self._fit(X, y)
         return self

@@ -21,7 +21,20 @@ class ThetaEstimator(BaseEstimator):
         raise NotImplementedError
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Estimate ``theta_`` from stacked rows; y is ``unlabelled`` where the label is hidden."""
+        """Estimate ``theta_``.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (rows, features)
+            The labelled and the unlabelled rows, stacked in any order.
+        y : array-like of shape (rows,)
+            The classes, and ``unlabelled`` where the label is hidden.
+
+        Returns
+        -------
+        self
+            Fitted.
+        """
         with unfitted_on_failure(self):
             self._validate_params()
             X = validate_rows(self, X, reset=True)

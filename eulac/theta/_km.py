@@ -32,22 +32,33 @@ class KM(ThetaEstimator):
 
     Parameters
     ----------
-    variant : {"km1", "km2"}
+    variant : {"km1", "km2"}, default="km1"
         The rule for the threshold.
-    on : {"features", "scores"}
+    on : {"features", "scores"}, default="features"
         Embed the rows themselves, as the authors do, or the out-of-fold score of an SVM that
         separates labelled from unlabelled rows. On features the estimate runs low.
-    unlabelled : label
-    random_state : int or None
+    unlabelled : object, default=-1
+        What y holds where the label is hidden.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds every random choice.
 
     Attributes
     ----------
     theta_ : float
+        The known classes' estimated share of the unlabelled rows.
 
     References
     ----------
     Ramaswamy, Scott, Tewari. Mixture Proportion Estimation via Kernel Embeddings of
     Distributions. ICML 2016.
+
+    Examples
+    --------
+    >>> rng = np.random.default_rng(0)
+    >>> X = np.r_[rng.normal(0, 1, (350, 2)), rng.normal(8, 1, (150, 2))]
+    >>> y = np.repeat([0, -1], [200, 300])  # half of the unlabelled rows are new
+    >>> round(KM(on="scores", random_state=0).fit(X, y).theta_, 1)
+    0.5
     """
 
     _parameter_constraints: ClassVar[dict] = {

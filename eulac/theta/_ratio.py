@@ -70,9 +70,24 @@ def bounded_shares(shares: np.ndarray) -> np.ndarray:
 def best_bin_ratio(
     margins: np.ndarray, hidden: np.ndarray, weights: np.ndarray | None = None
 ) -> float:
-    """The ratio at the cut where its upper confidence bound is least.
+    """Best bin estimation of θ from any score, as ``eulac.theta.BBE`` does from its own.
 
-    ``weights``, if any, are those of the labelled rows.
+    It is the share of unlabelled rows above a cut over that of labelled rows, at the cut where its
+    upper confidence bound is least.
+
+    Parameters
+    ----------
+    margins : ndarray of shape (rows,)
+        Out-of-sample scores that are high on known rows.
+    hidden : ndarray of bool of shape (rows,)
+        True on the unlabelled rows.
+    weights : ndarray of shape (labelled rows,) or None, default=None
+        The labelled rows' weights.
+
+    Returns
+    -------
+    float
+        From 0.001 to 1.
     """
     cuts, bins = np.unique(margins[~hidden], return_inverse=True)
     labelled, unlabelled = passing(margins[~hidden], cuts), passing(margins[hidden], cuts)

@@ -27,11 +27,27 @@ def known_shares(
     rng: np.random.Generator,
     prior_shift: bool = False,
 ) -> np.ndarray:
-    """Each known class's share of the unlabelled rows; their sum is θ.
+    """Each known class's share of the unlabelled rows.
 
-    ``theta`` is a number, a mapping from class to share, an estimator or "auto". Without
-    ``prior_shift`` a total is divided as the labelled rows are; with it, as the unlabelled rows
-    are estimated to be.
+    Parameters
+    ----------
+    theta : "auto", float, mapping from class to share, or estimator
+        A method's argument of that name.
+    X : ndarray or sparse matrix of shape (rows, features)
+        The rows.
+    codes : ndarray of shape (rows,)
+        0..K-1, or -1 on unlabelled rows.
+    classes : ndarray of shape (K,)
+        The known classes, by which a mapping is read.
+    rng : numpy.random.Generator
+        The source of all draws.
+    prior_shift : bool, default=False
+        Divide a total as the unlabelled rows are estimated to be, and not as the labelled rows are.
+
+    Returns
+    -------
+    ndarray of shape (K,)
+        Their sum is θ.
     """
     if isinstance(theta, Mapping):
         return given_shares(theta, classes, codes)

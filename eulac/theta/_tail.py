@@ -57,18 +57,29 @@ class TailRatio(ThetaEstimator):
 
     Parameters
     ----------
-    quantile : float
+    quantile : float, default=0.3
         The cut, as a quantile of the labelled rows' scores.
-    prior_shift : bool
+    prior_shift : bool, default=False
         Take one ratio per known class, and their sum as θ.
-    unlabelled : label
-    random_state : int or None
+    unlabelled : object, default=-1
+        What y holds where the label is hidden.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds every random choice.
 
     Attributes
     ----------
     theta_ : float
-    class_shares_ : array of shape (K,)
-        In the order of the sorted known classes.
+        The known classes' estimated share of the unlabelled rows.
+    class_shares_ : ndarray of shape (K,)
+        Each known class's part of it, in the order of the sorted classes.
+
+    Examples
+    --------
+    >>> rng = np.random.default_rng(0)
+    >>> X = np.r_[rng.normal(0, 1, (350, 2)), rng.normal(8, 1, (150, 2))]
+    >>> y = np.repeat([0, -1], [200, 300])  # half of the unlabelled rows are new
+    >>> round(TailRatio(random_state=0).fit(X, y).theta_, 1)
+    0.5
     """
 
     _parameter_constraints: ClassVar[dict] = {
@@ -104,14 +115,30 @@ class BBE(ThetaEstimator):
 
     It uses the scores of ``TailRatio``, and the authors' δ = 0.1 and γ = 0.01.
 
+    Parameters
+    ----------
+    unlabelled : object, default=-1
+        What y holds where the label is hidden.
+    random_state : int, Generator, RandomState or None, default=None
+        Seeds every random choice.
+
     Attributes
     ----------
     theta_ : float
+        The known classes' estimated share of the unlabelled rows.
 
     References
     ----------
     Garg, Wu, Smola, Balakrishnan, Lipton. Mixture Proportion Estimation and PU Learning: A Modern
     Approach. NeurIPS 2021.
+
+    Examples
+    --------
+    >>> rng = np.random.default_rng(0)
+    >>> X = np.r_[rng.normal(0, 1, (350, 2)), rng.normal(8, 1, (150, 2))]
+    >>> y = np.repeat([0, -1], [200, 300])  # half of the unlabelled rows are new
+    >>> round(BBE(random_state=0).fit(X, y).theta_, 1)
+    0.5
     """
 
     _parameter_constraints: ClassVar[dict] = {}

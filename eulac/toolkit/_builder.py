@@ -22,6 +22,18 @@ def build(entry: Mapping[str, Any] | str, seed: int | None = None) -> Any:
     a pipeline or a search does not take goes to the method inside it. Every ``random_state`` that
     the entry leaves out is derived from ``seed``.
 
+    Parameters
+    ----------
+    entry : str or mapping
+        A method's import path or entry point, or ``{"estimator": name, "params": {...}}``.
+    seed : int or None, default=None
+        With None, nothing is seeded.
+
+    Returns
+    -------
+    estimator
+        Unfitted.
+
     Examples
     --------
     >>> steps = [{"estimator": "sklearn.decomposition.PCA"}, {"estimator": "eulac.EULAC"}]

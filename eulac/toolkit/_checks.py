@@ -11,9 +11,8 @@ from sklearn.metrics import roc_auc_score
 
 from .._core.exceptions import DeclinedError
 from .._core.seeds import seed_global_generators
-from .._core.unwrap import attribute, novelty_score
 from ._builder import build
-from ._outputs import checked_fit, checked_novelty, checked_predictions
+from ._outputs import checked_fit, outputs
 
 Entry = Mapping[str, Any] | str
 
@@ -35,14 +34,15 @@ class _Example:
         seed_global_generators(0)
         self.model = build(entry, seed=0)
         checked_fit(self.model, self.given[0], self.given[1])
-        self.predictions = checked_predictions(self.model.predict(self.given[2]), len(mixed), known)
-        self.novelty = None
-        if attribute(self.model, "novelty_score"):
-            self.novelty = checked_novelty(novelty_score(self.model, self.given[2]), len(mixed))
+        figures, arrays = outputs(self.model, self.y, self.given[2])
+        self.verdict = figures.get("verdict")
+        self.predictions, self.novelty = arrays.get("predictions"), arrays.get("novelty")
 
 
 def _contract(entry: Entry) -> str | None:
     example = _Example(entry)
+    if example.predictions is None:
+        return None if example.verdict else "there is no predict(X), and no verdict_ after the fit"
     known = example.truth >= 0
     if np.mean(example.predictions[known] == example.truth[known]) < 0.5:
         return "most rows of three distinct known classes are wrong; predict must return y's labels"
@@ -58,7 +58,8 @@ def _inputs(entry: Entry) -> str | None:
 
 def _seeds(entry: Entry) -> str | None:
     first, second = _Example(entry, spread=0.2), _Example(entry, spread=0.2)
-    if np.any(first.predictions != second.predictions) or np.any(first.novelty != second.novelty):
+    answers = "predictions", "novelty", "verdict"
+    if any(np.any(getattr(first, name) != getattr(second, name)) for name in answers):
         return (
             "two runs with one seed differ; take `random_state` in __init__, and pass that "
             "integer on to each estimator and to np.random.default_rng"
@@ -128,14 +129,28 @@ def findings(entry: Entry) -> Iterator[Finding]:
     example = _Example(entry)
     if example.novelty is None:
         yield Finding("note", "there is no novelty_score(X), so the AUC will be empty")
-    if not (example.predictions < 0).any():
+    if example.verdict not in (None, "new_classes"):
+        yield Finding("note", f"the verdict on a distinct new class was {example.verdict}")
+    if example.predictions is not None and not (example.predictions < 0).any():
         yield Finding("note", "no row of a distinct new class was predicted as -1, augmented")
 
 
 def check_method(entry: Entry) -> None:
-    """``eulac check`` for a package's own tests: raises ``AssertionError`` with what to fix.
+    """``eulac check``, for a package's own tests.
 
-    ``entry`` is a method's name, or an entry as for ``build``.
+    Parameters
+    ----------
+    entry : str or mapping
+        A method's import path or entry point, or ``{"estimator": name, "params": {...}}``.
+
+    Raises
+    ------
+    AssertionError
+        With what to fix.
+
+    Examples
+    --------
+    >>> check_method("eulac.baselines.OSNN")
     """
     if faults := [text for verdict, text in findings(entry) if verdict == "FAIL"]:
         raise AssertionError("\n".join(faults))

@@ -11,6 +11,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.metrics import roc_auc_score
 
 from eulac.baselines import BBSD, PULSE, DomainClassifier, IsolationForestAlarm, LACForest
+from eulac.toolkit import check_method
 from tests.problems import blobs
 
 TESTS = [DomainClassifier(), BBSD(), IsolationForestAlarm()]
@@ -70,6 +71,12 @@ def test_sparse_rows_and_a_failed_refit(method):
         model.fit(X, abs(y))
     with pytest.raises(NotFittedError):
         model.novelty_score(test)
+
+
+def test_the_check_takes_a_verdict_in_place_of_predictions():
+    check_method("eulac.baselines.IsolationForestAlarm")
+    with pytest.raises(AssertionError, match=r"no predict.*no verdict_"):
+        check_method("eulac.theta.BBE")
 
 
 def test_the_tail_test_by_hand():
