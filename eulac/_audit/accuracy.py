@@ -26,11 +26,17 @@ class Outputs:
     """The classifier's answers on some rows, beside ours."""
 
     agrees: np.ndarray
-    confidence: np.ndarray | None = None
+    confidence: np.ndarray | None = None  # NaN where a row has none
     right: np.ndarray | None = None  # on labelled rows
 
     def __len__(self) -> int:
         return len(self.agrees)
+
+    @property
+    def confidences(self) -> np.ndarray:
+        return (
+            np.empty(0) if self.confidence is None else self.confidence[~np.isnan(self.confidence)]
+        )
 
     def __getitem__(self, rows: np.ndarray) -> "Outputs":
         confidence, right = (None if v is None else v[rows] for v in (self.confidence, self.right))
@@ -43,11 +49,10 @@ def looks_trained_on(labelled: Outputs, ours_right: np.ndarray, known: Outputs |
     recovered = labelled.right[~ours_right]
     if stats.binom.sf(recovered.sum() - 1, len(recovered), HONEST_RECOVERY) < SIGNIFICANCE:
         return True
-    if not known or labelled.confidence is None or known.confidence is None:
+    if known is None or not (pairs := len(labelled.confidences) * len(known.confidences)):
         return False
-    test = stats.mannwhitneyu(labelled.confidence, known.confidence, alternative="greater")
-    auc = test.statistic / len(labelled) / len(known)
-    return bool(test.pvalue < SIGNIFICANCE and auc > HONEST_CONFIDENCE_AUC)
+    test = stats.mannwhitneyu(labelled.confidences, known.confidences, alternative="greater")
+    return bool(test.pvalue < SIGNIFICANCE and test.statistic / pairs > HONEST_CONFIDENCE_AUC)
 
 
 def on_known_rows(known: Outputs, labelled: Outputs | None, our_accuracy: float) -> Share:
@@ -66,12 +71,13 @@ def on_known_rows(known: Outputs, labelled: Outputs | None, our_accuracy: float)
 
 def chances_of_being_right(rows: Outputs, labelled: Outputs) -> np.ndarray:
     assert labelled.right is not None
-    with_confidence = rows.confidence is not None and labelled.confidence is not None
+    with_confidence = len(rows.confidences) and len(labelled.confidences)
 
     def features(outputs: Outputs) -> np.ndarray:
         columns = [outputs.agrees.astype(float)]
         if with_confidence and outputs.confidence is not None:
-            columns.append(special.logit(outputs.confidence.clip(1e-3, 1 - 1e-3)))
+            filled = np.nan_to_num(outputs.confidence, nan=np.median(outputs.confidences))
+            columns.append(special.logit(filled.clip(1e-3, 1 - 1e-3)))
         return np.column_stack(columns)
 
     # A prior of one disagreement each way: a classifier with no error yet can still make one.

@@ -10,10 +10,9 @@ from .._features import Audit
 from .._store.model import Answers, Model, free_name
 from .._tables import Table
 from ..discovery import KNOWN
+from .classifier import said
 from .fitting import Fitted, call_known
-from .gathering import Batch
 from .labels import respelt
-from .sampling import with_progress
 from .unusable import USABLE, unusable
 
 
@@ -47,7 +46,7 @@ def answered_blocks(fitted: Fitted) -> Iterator[tuple[Table, dict[str, np.ndarra
     batches = fitted.gathered.batches
     for number, batch in enumerate(batches):
         start, audit, own = 0, Audit(), np.flatnonzero(fitted.in_batch(number))
-        for block in _blocks(batch):
+        for block in batch.blocks("Answering"):
             at = pd.Index(batch.sample.positions).get_indexer(start + np.arange(len(block)))
             answers = Answers(*(values[own[at]] for values in fitted.answers))
             if len(unseen := np.flatnonzero(at < 0)):
@@ -55,8 +54,14 @@ def answered_blocks(fitted: Fitted) -> Iterator[tuple[Table, dict[str, np.ndarra
                 found = answer_rows(fitted.model, rows, fitted.encoder.transform(rows, audit))
                 for whole, part in zip(answers, found, strict=True):
                     whole[unseen] = part
+            if len(unseen) or batch.returned:
                 _trust(batch.labels(block, start), answers, fitted)
             columns = answer_columns(fitted.model, block, answers, fitted.request.keep_prediction)
+            if fitted.request.classifier is not None:
+                theirs, _ = said(fitted.request, fitted.encoder, block)
+                columns["prediction"] = np.where(
+                    answers.group == KNOWN, theirs, columns["prediction"]
+                )
             if selection := fitted.selection:  # then only labelled rows are unseen
                 columns["flagged"] = selection.flagged[own[at]] & (at >= 0)
                 columns["p_value"] = np.where(at >= 0, selection.p_values[own[at]], 1.0)
@@ -73,15 +78,13 @@ def answer_frame(fitted: Fitted) -> pd.DataFrame:
     frames, first = [], fitted.gathered.batches[0].sample.table
     for _, columns in answered_blocks(fitted):
         frames.append(pd.DataFrame(beside(first, columns)))
+    return pd.concat(frames).set_axis(batch_index(fitted))
+
+
+def batch_index(fitted: Fitted) -> pd.Index:
     sources = [batch.source for batch in fitted.gathered.batches]
     indexes = [pd.RangeIndex(own.rows or 0) if own.index is None else own.index for own in sources]
-    return pd.concat(frames).set_axis(indexes[0].append(indexes[1:]) if indexes[1:] else indexes[0])
-
-
-def _blocks(batch: Batch) -> Iterator[Table]:
-    if len(batch.sample) == batch.source.rows:
-        return batch.sample.table.blocks()
-    return with_progress(batch.source, "Answering")
+    return indexes[0].append(indexes[1:]) if indexes[1:] else indexes[0]
 
 
 def _trust(given: np.ndarray, answers: Answers, fitted: Fitted) -> None:

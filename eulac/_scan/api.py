@@ -30,6 +30,8 @@ def scan(
     categorical: Names = (),
     embedder: str | os.PathLike | None = None,
     keep_prediction: str | None = None,
+    confidence: str | None = None,
+    classifier: Any = None,
     augmented_label: str | None = None,
     fdr: float | None = None,
     fail_above: float | None = None,
@@ -57,8 +59,8 @@ def scan(
     label : str or array, optional
         The class column of ``labelled``, or a label for each of its rows, or a file of them.
     labels : path, DataFrame, or a list of them, optional
-        Rows that came back labelled, as from :meth:`ScanResult.to_label`. Give the batch itself
-        to use the labels in it.
+        Rows that came back labelled, as from :meth:`ScanResult.to_label`, or each round of
+        :meth:`ScanResult.draw_audit`. Give the batch itself to use the labels in it.
     unlabelled_as : str or list of str, optional
         Labels that stand for none.
     keep_case : bool, default False
@@ -80,6 +82,13 @@ def scan(
         For text: a model on the Hugging Face hub, a folder that holds one, or "tfidf".
     keep_prediction : str, optional
         The column with your own classifier's answers, which ``answers`` keeps for known rows.
+        The result's ``classifier`` then tells its accuracy on the batch.
+    confidence : str, optional
+        The column with that classifier's top probability.
+    classifier : object, optional
+        Instead of those two columns, a fitted classifier with ``predict``, and perhaps
+        ``predict_proba``. It gets the columns in its ``feature_names_in_``, or else the matrix,
+        the one text column as a list, or the feature columns as an array.
     augmented_label : str, default "augmented"
         What new rows are called.
     fdr : float, optional
@@ -134,6 +143,8 @@ def scan(
         embedder=None if embedder is None else str(embedder),
         decimal=decimal,
         keep_prediction=keep_prediction,
+        confidence=confidence,
+        classifier=classifier,
         prior_shift=prior_shift,
         augmented_label=None if augmented_label is None else str(augmented_label),
         fdr=fdr,

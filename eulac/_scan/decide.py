@@ -6,6 +6,8 @@ Whatever the evidence, these hold:
 - the verdict is "new_classes" exactly where the interval starts above 0;
 - it is "nothing_new" only where the interval ends at ``QUIET`` or below, with no group or flag;
 - there are doubts exactly where it is "inconclusive".
+
+An audit overrules the fit, and its groups and flags with it.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,8 +15,19 @@ from dataclasses import dataclass, field, replace
 
 from scipy import stats
 
-from .findings import INCONCLUSIVE, NEW_CLASSES, NOTHING_NEW, Decision, Doubt, Drift, Event, Flags
-from .wording import counted, percent, span
+from .findings import (
+    INCONCLUSIVE,
+    NEW_CLASSES,
+    NOTHING_NEW,
+    AuditResult,
+    ClassifierCost,
+    Decision,
+    Doubt,
+    Drift,
+    Event,
+    Flags,
+)
+from .wording import counted, listed, percent, span
 
 PASSED, ABOVE, CANNOT_TELL = 0, 3, 4  # exit codes
 COVERAGE = 0.95
@@ -22,6 +35,7 @@ QUIET = 0.1  # an interval that reaches past this share does not say "nothing ne
 LEAST_UNGROUPED = 0.01  # any batch has a few strays
 FEW_ROWS = 100
 LABELS_PER_GROUP, FEWEST_LABELS, MOST_LABELS = 15, 30, 300
+AUDIT_LABELS = 100
 
 Interval = tuple[float, float]
 
@@ -42,6 +56,7 @@ class Evidence:
     detection_limit: float | None = None
     measured: bool = True  # whether the coverage of an interval of this kind is known
     settled: bool = False  # the lower end needs no group to back it
+    audit: AuditResult | None = None
 
     @property
     def drifted(self) -> bool:
@@ -55,6 +70,8 @@ def decide(
     evidence: Evidence, fail_above: float | None = None, batches: Sequence[Decision] = ()
 ) -> Decision:
     """With ``batches``, the evidence is of all together, and any one of them can fail the gate."""
+    if evidence.audit:
+        return _decide_by_audit(evidence, evidence.audit, fail_above, batches)
     verdict, doubts, interval = _verdict(evidence)
     is_measured = interval and evidence.measured and not evidence.drifted
     events = evidence.events
@@ -81,6 +98,69 @@ def decide(
         flags=_flags(evidence, interval),
         rows=evidence.rows,
     )
+
+
+def _decide_by_audit(
+    evidence: Evidence, audit: AuditResult, fail_above: float | None, batches: Sequence[Decision]
+) -> Decision:
+    (low, high), events, doubts = audit.interval, evidence.events, []
+    labels, share = counted(audit.labels, "label"), percent(audit.new_share)
+    if low > 0:
+        verdict, headline = NEW_CLASSES, f"New classes: about {share} of the rows, by the audit"
+        names, rows = list(audit.new_classes), round(audit.new_share * audit.rows)
+        sentence = f"New: about {counted(rows, 'row')}, labelled {listed(names)}."
+        events = [Event("new_class", sentence, names, rows), *events]
+    elif high <= QUIET:
+        verdict, headline = NOTHING_NEW, "Nothing new, by the audit"
+    else:
+        verdict, headline = INCONCLUSIVE, "Cannot tell, though the audit found no new row"
+        doubts = [Doubt("few_labels", f"A new class cannot be ruled out from {labels}.")]
+    ends = span(audit.interval) if low else f"at most {percent(high)}"
+    ends = percent(high) if low == high else ends
+    rounds = f" in {audit.rounds} rounds" * (audit.rounds > 1)
+    skipped = f" It allows for {counted(audit.skipped, 'skipped row')}." * bool(audit.skipped)
+    # One of several batches can still fail the gate, unless the audit leaves no room for its rows.
+    lows = [(own.interval or [0])[0] for own in batches]
+    sure = [
+        (end, end)
+        for end, own in zip(lows, batches, strict=True)
+        if end * own.rows <= high * audit.rows
+    ]
+    return Decision(
+        verdict=verdict,
+        doubts=doubts,
+        new_share=audit.new_share,
+        interval=audit.interval,
+        coverage=COVERAGE,
+        detection_limit=None,
+        headline=headline,
+        certainty=f"Of {counted(audit.rows, 'row')}, {ends} are new ({COVERAGE:.0%} interval, from "
+        f"{labels}{rounds}).{skipped}",
+        assumption="That rests on the random draw alone, and holds under any drift or overlap.",
+        next_step=_step_after_audit(evidence, audit, verdict),
+        exit_code=_exit_code([audit.interval, *sure], fail_above),
+        events=events,
+        drift=evidence.drift,
+        flags=_flags(evidence, audit.interval),
+        rows=audit.rows,
+    )
+
+
+def with_cost(decision: Decision, cost: ClassifierCost) -> Decision:
+    """An estimate without labels is as doubtful as the verdict, and then leads with its range."""
+    (low, high), before = cost.interval, cost.labelled_accuracy
+    is_open = decision.verdict == INCONCLUSIVE and cost.source != "audit"
+    right = f"{low:.0%} to {high:.0%}" if is_open else f"about {cost.accuracy:.0%}"
+    text = f"Your classifier is right on {right} of this batch"
+    if before is not None:
+        has_fallen = high < before or (cost.lost_to_new >= 0.01 and decision.verdict == NEW_CLASSES)
+        has_fallen = has_fallen and round(100 * cost.accuracy) < round(100 * before)
+        text += (
+            f", down from {before:.0%}"
+            if has_fallen
+            else f", and on {before:.0%} of the labelled rows"
+        )
+    return replace(decision, headline=f"{decision.headline}. {text}")
 
 
 def decide_applied(
@@ -234,7 +314,10 @@ def _next_step(evidence: Evidence, verdict: str | None) -> str:
     if verdict == NEW_CLASSES:
         return f"To learn what the new rows are, {label}."
     if verdict != NOTHING_NEW:
-        return f"To settle it, {label}."
+        return (
+            f"To settle it, have a random sample labelled (--audit {AUDIT_LABELS}), and pass it "
+            "back with --labels."
+        )
     if evidence.drifted:
         return f"Check your classifier on this batch. To bring it up to date, {label}."
     if kinds & {"blank", "stuck", "copies"}:
@@ -242,3 +325,19 @@ def _next_step(evidence: Evidence, verdict: str | None) -> str:
     if kinds:
         return "No class needs labels. Check whether you expected the change in the shares."
     return "Nothing to do. Scan the next batch when it comes."
+
+
+def _step_after_audit(evidence: Evidence, audit: AuditResult, verdict: str) -> str:
+    further = f"draw a further round: keep --labels, and add --audit {AUDIT_LABELS}"
+    if verdict == INCONCLUSIVE:
+        return f"To settle it, {'label the skipped rows, or ' * bool(audit.skipped)}{further}."
+    if evidence.groups:
+        return (
+            f"The audit has not named the rows in {counted(evidence.groups, 'group')}. Read the "
+            f"examples, and have some labelled (--to-label {FEWEST_LABELS})."
+        )
+    if verdict == NEW_CLASSES:
+        return "Add the audit's rows to the labelled ones, and retrain your classifier."
+    if evidence.drifted:
+        return "Known classes have changed: add the audit's rows to the labelled ones, and retrain."
+    return _next_step(evidence, verdict)

@@ -20,7 +20,8 @@ from .._tables.names import fold
 
 STANDARD_OUTPUT = "-"
 PAGE_MARKS = (b'<meta name="generator" content="eulac', b"<footer>Made by eulac")
-ADDED = ("prediction", "novelty", "best_known", "group", "flagged", "p_value", "batch", "row_key")
+TO_LABEL_MARKS = {"best_known", "row_key", "audit_key"}
+ADDED = {"prediction", "novelty", "group", "flagged", "p_value", "batch", *TO_LABEL_MARKS}
 
 
 def check_paths(
@@ -116,7 +117,7 @@ def check_to_label(path: Location) -> None:
     with _earlier(path, "file to label") as blocks:
         for block in blocks:
             added, later = _layout(block)
-            if "novelty" in added or not ({"best_known", "row_key"} & {*added} and later):
+            if "novelty" in added or not (TO_LABEL_MARKS & {*added} and later):
                 raise _other_kind(path, "file to label")
             _check_untyped(path, block, later)
 
@@ -190,7 +191,7 @@ def _earlier(path: Location, kind: str) -> Iterator[Iterator[Table]]:
 def _layout(block: Table) -> tuple[dict[str, str], list[str]]:
     """The columns that we added, by their plain names, and those that follow them."""
     plain = [re.sub("^(eulac_)+", "", name) for name in block.columns]
-    firsts = [at for at, name in enumerate(plain) if name in ("novelty", "best_known", "row_key")]
+    firsts = [at for at, name in enumerate(plain) if name in ("novelty", *TO_LABEL_MARKS)]
     start = end = max(firsts, default=len(plain))
     while start > 0 and plain[start - 1] in ADDED:
         start -= 1

@@ -143,6 +143,6 @@ def _take_returned_from_batches(gathered: Gathered, X: Rows, y: np.ndarray) -> n
         if (own := taken[rows]).all():
             raise ValueError(f"{batch.source.name} has no unlabelled rows, given --labels.")
         given = map(labels.__getitem__, twins[rows][own])
-        batch.returned = dict(zip(batch.sample.positions[own], given, strict=True))
+        batch.returned |= dict(zip(batch.sample.positions[own], given, strict=True))
         batch.sample = batch.sample.without(own)
     return taken

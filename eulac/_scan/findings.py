@@ -76,6 +76,45 @@ class Flags:
 
 
 @dataclass
+class AuditResult:
+    labels: int
+    skipped: int
+    rounds: int
+    rows: int  # that it was drawn from
+    new_share: float  # of no class in the labelled input, whatever --labels has named since
+    interval: tuple[float, float]
+    new_classes: dict[str, int]  # how often each such label was given
+
+
+@dataclass
+class Swallower:
+    """A class of the user's classifier, which takes this share of a group's rows."""
+
+    name: str
+    share: float
+    confidence: float | None
+
+
+@dataclass
+class Swallowed:
+    group: int | None
+    name: str | None  # instead of a group, a class that --labels has named
+    size: int
+    classes: list[Swallower]
+
+
+@dataclass
+class ClassifierCost:
+    accuracy: float
+    interval: tuple[float, float]
+    source: str  # "audit", or "estimate" without labels
+    labelled_accuracy: float | None
+    lost_to_new: float  # the accuracy on the known classes' rows, less that on the batch
+    trained_on: bool  # so its answers on the labelled rows look
+    groups: list[Swallowed]
+
+
+@dataclass
 class Decision:
     """Made by ``decide`` alone. A method that gives no interval gives no verdict either."""
 
@@ -113,6 +152,9 @@ class Findings(Decision):
     groups: list[FoundGroup]
     classes: list[ClassCount]
     batches: list[BatchDecision]
+    audit: AuditResult | None = None
+    labels_needed: dict[str, int] = field(default_factory=dict)  # by the interval's width
+    classifier: ClassifierCost | None = None
     detector: str | None = None  # which one ran, and why
     warnings: list[str] = field(default_factory=list)
     files: list[str] = field(default_factory=list)  # that the command wrote

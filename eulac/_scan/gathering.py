@@ -1,6 +1,6 @@
 """From the user's inputs to samples of labelled and unlabelled rows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -18,7 +18,8 @@ from .._tables import (
 )
 from .._tables.address import names_file
 from .._tables.notes import note
-from .labels import STAND_INS, LabelReader, check_count, stand_ins
+from .auditing import reading as audits
+from .labels import STAND_INS, LabelReader, check_count, respelt, stand_ins
 from .request import Request
 from .returned import KEY, KeyedLabels, has_vectors
 from .sampling import FEWEST_ROWS, MOST_ROWS, Reservoir, Sample, sample_size, with_progress
@@ -33,6 +34,13 @@ class Batch:
     sample: Sample  # of its unlabelled rows
     reader: LabelReader
     returned: dict[int, str] = field(default_factory=dict)  # labels of other files, by position
+    holds_labelled: bool = False  # it is also the labelled file
+
+    def blocks(self, doing: str) -> Iterator[Table]:
+        """All its rows, from memory if they are there."""
+        if len(self.sample) == self.source.rows:
+            return self.sample.table.blocks()
+        return with_progress(self.source, doing)
 
     def labels(self, block: Table, start: int) -> np.ndarray:
         labels = self.reader(block, start)
@@ -75,6 +83,7 @@ class Gathered:
 
         reader = LabelReader(self.label, request.keep_case, request.unlabelled_as)
         apart = [own for own in request.labels if not _is_among(own, [request.labelled, *inputs])]
+        self._audit_entries = list[audits.Entry]()
         returned = [self._returned(data, reader, head) for data in apart]
         keyed = [labels for labels in returned if isinstance(labels, KeyedLabels)]
         is_first = [same_data(data, request.labelled) for data in inputs]
@@ -92,6 +101,9 @@ class Gathered:
             self.batches.append(self._batch(source, replace(reader, keyed=keyed), is_trusted))
         for labels in keyed:
             labels.check()
+        self.audit = audits.read(self._audit_entries, self) if self._audit_entries else None
+        if self.audit:
+            self.labelled += audits.teach(self.audit, request.augmented_label or "augmented")
         self._check_batches()
 
     @property
@@ -113,7 +125,7 @@ class Gathered:
     def _check_batches(self) -> None:
         request = self.request
         for sample in (batch.sample for batch in self.batches):
-            for name in filter(None, [request.keep_prediction, *request.show]):
+            for name in filter(None, [request.keep_prediction, request.confidence, *request.show]):
                 sample.table.find(name)
             if request.fdr and len(sample) < sample.total:
                 raise ValueError(
@@ -124,14 +136,16 @@ class Gathered:
 
     def _own_columns(self, head: Table) -> list[str]:
         """Answers are no features: those of an earlier scan, and those of the user's classifier."""
-        kept, found = self.request.keep_prediction, []
+        request, found = self.request, []
         if head.has("best_known") and head.has("group"):
             found = [name for name in OWN_COLUMNS if head.has(name) and name != self.label]
             note(f"In {head.source}, {listed(found)} are taken for a scan's output, not features.")
-        if kept and head.has(kept):
-            if head.find(kept) == self.label:
-                raise ValueError("--keep-prediction and --label must name different columns.")
-            found.append(kept)
+        named = {"--keep-prediction": request.keep_prediction, "--confidence": request.confidence}
+        for option, kept in named.items():
+            if kept and head.has(kept):
+                if head.find(kept) == self.label:
+                    raise ValueError(f"{option} and --label must name different columns.")
+                found.append(kept)
         name = getattr(self.request.label, "name", None)  # as in label=frame["kind"]
         if self.label is None and not is_path(self.request.label) and head.has(str(name)):
             found.append(str(name))
@@ -192,8 +206,10 @@ class Gathered:
         if self.label is not None:  # for its notes on the labels
             read_labels(filled.table, self.label, request.keep_case, reader.no_label)
         self.labelled.append(filled)
+        own = reader.own(filled.table, 0) if reader.listed is None else reader.listed
+        self.known = set(own if request.keep_case else respelt(own, {})) - {""}  # before --labels
         if empty and holds_both:
-            return Batch(source, empty, reader)
+            return Batch(source, empty, reader, holds_labelled=True)
         if not request.batches:
             raise ValueError(
                 f"every row of {name} has a label. Name a batch too, or say with --unlabelled-as "
@@ -210,15 +226,19 @@ class Gathered:
         table, column = read_label_list(self.request.label, self.request.reading, "label")
         return read_labels(table, column, self.request.keep_case, self.request.unlabelled_as)
 
-    def _returned(self, data: Any, reader: LabelReader, head: Table) -> Sample | KeyedLabels:
-        """Rows with their labels, or else labels for rows of the batch."""
+    def _returned(self, data: Any, reader: LabelReader, head: Table) -> Sample | KeyedLabels | None:
+        """Rows with their labels, or else labels for rows of the batch. An audit's stay apart."""
         column = self.label or "label"
         # It was written by --to-label and a spreadsheet, so the other files' options do not apply.
         options = ReadOptions(matrix=self.request.reading.matrix)
         table = read_table(data, [column, "best_known"], options, "labels")
         labels = replace(reader, column=table.find(column))(table, 0)
-        if not len(rows := np.flatnonzero(labels != "")):
+        if (labels == "").all():
             raise ValueError(f"no row of {table.source} has a label in the column {column!r}.")
+        audited, hand_picked = audits.entries(table, labels)
+        self._audit_entries += audited
+        if not len(rows := np.flatnonzero(hand_picked & (labels != ""))):
+            return None
         table, labels = table.take(rows), labels[rows]
         others = [name for name in table.columns if name != table.find(column)]
         if not has_vectors(table):

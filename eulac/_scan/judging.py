@@ -7,8 +7,10 @@ import numpy as np
 
 from ..discovery import KNOWN, SCATTERED
 from . import describing, events
+from .auditing.result import audit_result, prices
 from .columns import feature_names
-from .decide import Evidence, decide
+from .cost import cost
+from .decide import Evidence, decide, with_cost
 from .findings import BatchDecision, ClassCount, Decision, Doubt, Findings, Flags, FoundGroup
 from .fitting import Fit, Fitted
 
@@ -32,7 +34,11 @@ def judge(fitted: Fitted, doubts: Sequence[Doubt] = ()) -> Findings:
             for number, alone in enumerate(fitted.alone)
         ]
         whole = _together(whole, parts)
+    audited = fitted.gathered.audit
+    whole = replace(whole, audit=audited and audit_result(audited))
     decision = decide(whole, fail_above, parts)
+    if classifier := cost(fitted, decision):
+        decision = with_cost(decision, classifier)
 
     found = describing.groups(fitted)
     groups = []
@@ -40,7 +46,7 @@ def judge(fitted: Fitted, doubts: Sequence[Doubt] = ()) -> Findings:
         typical = fitted.focus.rows[list(own.typical)]
         examples = describing.examples(fitted, typical, describing.shown_columns(fitted, [own]))
         told = str(own.nearest_class), own.spread, list(own.words), list(own.columns)
-        groups.append(FoundGroup(own.number, size, size / whole.rows, *told, examples))
+        groups.append(FoundGroup(own.number, size, size / decision.rows, *told, examples))
     known = fitted.model.classes_[:-1]
     tallies = (counts(best, among, len(known)) for among in (~hidden, hidden & (group == KNOWN)))
     detector = getattr(fitted.model.estimator, "detector_", None)
@@ -60,6 +66,9 @@ def judge(fitted: Fitted, doubts: Sequence[Doubt] = ()) -> Findings:
             )
             for number, (batch, own) in enumerate(zip(batches, parts or [decision], strict=True))
         ],
+        audit=whole.audit,
+        labels_needed=prices(decision, audited) if audited or decision.doubts else {},
+        classifier=classifier,
         detector=None if detector is None else str(detector),
     )
 

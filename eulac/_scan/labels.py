@@ -25,14 +25,19 @@ class LabelReader:
     listed: np.ndarray | None = None  # by position in the file
 
     def __call__(self, block: Table, start: int) -> np.ndarray:
+        labels = self.own(block, start)
+        for returned in self.keyed:
+            returned.fill(block, labels)
+        return labels
+
+    def own(self, block: Table, start: int) -> np.ndarray:
+        """Without those that came back in other files."""
         labels = np.full(len(block), "", object)
         if self.listed is not None:
             own = self.listed[start : start + len(block)]
             labels[: len(own)] = own
         elif self.column is not None and block.has(self.column):
             labels = read_labels(block, self.column, self.keep_case, self.no_label, check=False)
-        for returned in self.keyed:
-            returned.fill(block, labels)
         return labels
 
 

@@ -15,6 +15,9 @@ from .._tables.compression import content_ending
 from .._tables.notes import note, optional
 from . import destinations
 from .answers import answered_blocks, beside
+from .auditing.drawing import next_round
+from .auditing.result import prices
+from .fitting import Fitted
 from .gathering import Gathered
 from .result import ScanResult
 from .to_label import blocks_to_label, worth_labelling
@@ -26,18 +29,21 @@ class Outputs:
     model: Location | None = None
     report: Location | None = None
     to_label: int | None = None
+    audit: int | None = None
     to_label_file: Location | None = None  # by default a name that is free
     json: bool = False  # it takes standard output
 
     def check_paths(self, inputs: Sequence[Any]) -> None:
         """Before anything is read."""
-        if self.to_label_file and not self.to_label:
-            raise ValueError("--to-label-file needs the number of rows: --to-label N.")
+        if self.to_label and self.audit:
+            raise ValueError("--audit and --to-label each write the file to label; give one.")
+        if self.to_label_file and not (self.to_label or self.audit):
+            raise ValueError("--to-label-file needs the number of rows: --to-label N or --audit N.")
         if destinations.STANDARD_OUTPUT in map(str, (self.model, self.report)):
             raise ValueError("a model or a report needs a file's name, not '-'.")
         named = [self.rows, self.model, self.report, self.to_label_file]
         destinations.check_paths([path for path in named if path], inputs, self.json)
-        if self.to_label and not self.to_label_file:
+        if (self.to_label or self.audit) and not self.to_label_file:
             destinations.check_writable(Path(".to_label.csv"))
         self._check_kinds()
 
@@ -79,14 +85,18 @@ class Outputs:
         if self.report:
             result.to_html(self.report)
         result.files = [str(path) for path in (self.rows, self.model, self.report) if path]
-        if self.to_label:
+        if self.to_label or self.audit:
             named = self.to_label_file
             with nullcontext(named) if named else destinations.free_path("to_label") as path:
-                rows = worth_labelling(fitted, self.to_label)
-                write_blocks(
-                    path, blocks_to_label(fitted, rows, content_ending(path) == ".parquet")
-                )
+                write_blocks(path, self._to_label(fitted, content_ending(path) == ".parquet"))
             result.files.append(str(path))
+        if self.audit and not result.labels_needed:
+            result.labels_needed = prices(result, fitted.gathered.audit)
+
+    def _to_label(self, fitted: Fitted, keeps_lists: bool) -> Iterable[tuple[Table, dict]]:
+        if self.audit:
+            return next_round(fitted, self.audit, keeps_lists).blocks
+        return blocks_to_label(fitted, worth_labelling(fitted, self.to_label or 0), keeps_lists)
 
 
 def write_blocks(path: Location, blocks: Iterable[tuple[Table, Mapping[str, Any]]]) -> None:

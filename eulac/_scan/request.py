@@ -28,6 +28,8 @@ class Request:
     embedder: str | None = None
     decimal: str | None = None
     keep_prediction: str | None = None
+    confidence: str | None = None
+    classifier: Any = None  # fitted; it stands for the two columns above
 
     method: str = "refined"
     prior_shift: bool = False
@@ -47,6 +49,14 @@ class Request:
             value = getattr(self, name)
             if value is not None and not (isinstance(value, kind) and is_allowed(value)):
                 raise ValueError(f"{name} must be {wanted}, not {value!r}.")
+        if self.confidence and not self.keep_prediction:
+            raise ValueError(
+                "--confidence needs the classifier's answers: --keep-prediction COLUMN."
+            )
+        if self.classifier is not None and self.keep_prediction:
+            raise ValueError("give either classifier or keep_prediction, not both.")
+        if self.classifier is not None and not hasattr(self.classifier, "predict"):
+            raise ValueError("classifier must be a fitted object with a method predict.")
 
     @property
     def inputs(self) -> list[Any]:

@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict
 from functools import cached_property
+from numbers import Integral
 from typing import Any
 
 import pandas as pd
@@ -12,7 +13,9 @@ from .._store.model import Model
 from .._tables.address import Location, location
 from .._tables.atomic import write_text
 from . import destinations, difference, summary
-from .answers import answer_frame
+from .answers import answer_frame, batch_index
+from .auditing.drawing import next_round
+from .auditing.result import labels_needed
 from .findings import Findings
 from .fitting import Fitted
 from .to_label import blocks_to_label, worth_labelling
@@ -52,6 +55,14 @@ class ScanResult(Findings):
     groups : list
         The groups of new rows, the largest first, with ``size``, ``share``, ``nearest_class``,
         ``words``, ``columns`` and ``examples``.
+    audit : object or None
+        Where ``labels`` holds an audit: its number of ``labels``, and the ``new_share`` and
+        ``interval`` that they give, which are then the result's too.
+    labels_needed : dict
+        About how many labels an audit takes for an interval of width 0.1, and of 0.05.
+    classifier : object or None
+        Your classifier's ``accuracy`` on the batch, its ``interval``, what is ``lost_to_new``
+        classes, and which of its classes take the rows of the ``groups``.
     headline, next_step : str
         The answer in plain words.
     exit_code : int
@@ -143,6 +154,49 @@ class ScanResult(Findings):
             for table, added in blocks
         ]
         return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
+
+    def draw_audit(self, count: int = 100) -> pd.DataFrame:
+        """Draw a random sample of the batch, whose labels settle how much of it is new.
+
+        If this scan was given an audit, the sample is that audit's next round.
+
+        Parameters
+        ----------
+        count : int, default 100
+            How many rows, or all that are left.
+
+        Returns
+        -------
+        DataFrame
+            The rows in random order, on the batch's own index. Fill in the last column, keep
+            ``audit_key``, and pass it to a scan of the same batch as ``labels``.
+        """
+        if not isinstance(count, Integral) or count < 1:
+            raise ValueError(f"count must be a number of rows, not {count!r}.")
+        drawn = next_round(self.fitted, count, True)
+        frames = [
+            table.cells.to_pandas()
+            .reset_index(drop=True)
+            .reindex(range(len(table)))
+            .assign(**added)
+            for table, added in drawn.blocks
+        ]
+        return pd.concat(frames).set_axis(batch_index(self.fitted)[drawn.positions])
+
+    def audit_size(self, width: float) -> int:
+        """Say about how many labels an audit, or its next round, takes for a wanted width.
+
+        Parameters
+        ----------
+        width : float
+            Of the 95% interval for the new share: 0.05 is five points.
+
+        Returns
+        -------
+        int
+            Enough if the scan's scores are of no help. Good scores need fewer.
+        """
+        return labels_needed(width, self, self.fitted.gathered.audit)
 
     def __repr__(self) -> str:
         share = f"{percent(self.new_share)} new ({span(self.interval)})"

@@ -19,14 +19,16 @@ def wrapped(text: str) -> str:
 def sentences(found: Findings) -> list[str]:
     """What follows the headline."""
     told = [found.certainty, found.assumption, *(doubt.sentence for doubt in found.doubts)]
+    told += [*say.audit_sentences(found), say.cost_sentence(found)]
     return [*filter(None, [*told, say.flag_sentence(found), *say.event_sentences(found)])]
 
 
-def _group(group: FoundGroup, several: bool) -> str:
+def _group(found: Findings, group: FoundGroup, several: bool) -> str:
     size = f"{say.counted(group.size, 'row')} ({say.percent(group.share)})"
     lines = [f"Group {group.group}: {size}, closest to {group.nearest_class}"]
     lines += [f"  words: {', '.join(group.words[:6])}"] if group.words else []
     lines += [f"  {trait}" for trait in say.traits(group)[:3]]
+    lines += [f"  your classifier: {text}"] if (text := say.swallowers(found, group.group)) else []
     for example in group.examples[:2]:
         place = f"  {f'{example.file}, ' if several else ''}{example.unit} {example.line}"
         lines.append(": ".join(filter(None, [place, say.glimpse(example, 80)])))
@@ -54,7 +56,7 @@ def _batches(found: Findings) -> tuple[list[str], list[list[str]]]:
 def text(found: Findings) -> str:
     several = len(found.batches) > 1
     parts = ["\n".join(map(wrapped, [f"{found.headline}.", *sentences(found)]))]
-    parts += [_group(group, several) for group in found.groups[:MOST_GROUPS]]
+    parts += [_group(found, group, several) for group in found.groups[:MOST_GROUPS]]
     if rest := found.groups[MOST_GROUPS:]:
         parts.append(f"--json and --report have {say.counted(len(rest), 'smaller group')} too.")
     parts += [say.strays(found)] if found.scattered else []

@@ -73,6 +73,41 @@ def flag_sentence(found: Decision) -> str:
     return text
 
 
+def audit_sentences(found: Findings) -> list[str]:
+    told = []
+    for name, rows in list(found.audit.new_classes.items() if found.audit else ())[:5]:
+        taken = f" Your classifier: {text}." if (text := swallowers(found, name)) else ""
+        told.append(f"New in the audit: {name} ({counted(rows, 'label')}).{taken}")
+    return [*told, price_sentence(found.labels_needed, bool(found.audit))]
+
+
+def price_sentence(needed: dict[str, int], further: bool) -> str:
+    prices = [
+        f"{rows:,} for {100 * float(width):g} points" for width, rows in needed.items() if rows
+    ]
+    subject = "Labels that a further round needs" if further else "Labels that an audit needs"
+    return f"{subject}, by the interval's width: about {listed(prices)}." if prices else ""
+
+
+def cost_sentence(found: Findings) -> str:
+    if (cost := found.classifier) is None:
+        return ""
+    basis = "95% interval, from the audit" if cost.source == "audit" else "a range, without labels"
+    lost = f" New classes cost it {100 * cost.lost_to_new:.1f} points." * (cost.lost_to_new > 0)
+    return f"Your classifier's accuracy is {span(cost.interval)} ({basis}).{lost}"
+
+
+def swallowers(found: Findings, part: int | str) -> str:
+    """What the user's classifier calls the rows of a group, or of a class that --labels named."""
+    return ", ".join(
+        f"{own.share:.0%} {own.name}"
+        + ("" if own.confidence is None else f" (confidence {own.confidence:.2f})")
+        for taken in (found.classifier.groups if found.classifier else ())
+        if part in (taken.group, taken.name)
+        for own in taken.classes
+    )
+
+
 def strays(found: Findings) -> str:
     return f"Unlike the known classes, but in no group: {counted(found.scattered, 'row')}."
 

@@ -115,6 +115,9 @@ def _learning(parser: ArgumentParser, batch: str) -> Any:
         "--to-label", type=count, metavar="N", help="write the N rows most worth labelling"
     )
     group.add_argument(
+        "--audit", type=count, metavar="N", help="or N random rows, whose labels settle the share"
+    )
+    group.add_argument(
         "--to-label-file", type=location, metavar="FILE", help="where (default: to_label.csv)"
     )
     group.add_argument(
@@ -142,6 +145,7 @@ def scan(parser: ArgumentParser) -> None:
         help="write the batch with prediction, novelty, best_known and group",
     )
     _keep_prediction(group)
+    group.add_argument("--confidence", metavar="COLUMN", help="your classifier's top probability")
     group.add_argument("--model", type=location, metavar="FILE", help="also save the model")
 
 

@@ -26,7 +26,7 @@ def outputs(options: Namespace) -> Outputs:
 
 def wrote(result: ScanResult, options: Namespace) -> str:
     text = f"\nWrote {listed(result.files)}" if result.files else ""
-    if options.to_label:
+    if options.to_label or options.audit:
         text += f"\nFill in the last column of {result.files[-1]}, and pass it back with --labels."
     return text
 
