@@ -75,6 +75,7 @@ methods:
   NewClassFinder: {estimator: eulac.discovery.NewClassFinder, tables: []}
   NewClassFinder (number given): {estimator: eulac.discovery.NewClassFinder, given: [n_new], tables: []}
   k-means (number given): {estimator: eulac.baselines.KMeansGroups, given: [n_new], tables: []}
+  Scan: {estimator: eulac.benchmark.whole_scan.Scan, input: table, tables: []}
   Domain classifier: {estimator: eulac.baselines.DomainClassifier, tables: []}
   BBSD: {estimator: eulac.baselines.BBSD, tables: []}
   Isolation forest: {estimator: eulac.baselines.IsolationForestAlarm, tables: []}
@@ -290,7 +291,8 @@ experiments:
       page-blocks, robot-nav, vehicle, thyroid, waveform, wine-quality, yeast
     ]
     distinct: [annealing, car-evaluation, cardiotocography, cnae-9, mfeat-fourier, molecular-splice, robot-nav, thyroid]
-    methods: [Domain classifier, BBSD, Isolation forest, PULSE, LACForest]
+    reference: Scan
+    methods: [Domain classifier, BBSD, Isolation forest, PULSE, LACForest, Scan]
     sizes: {labelled: 1500, unlabelled: 1500}  # at most
     configurations: 3
     samples: 1

@@ -89,20 +89,20 @@ class UnseenColour(BaseEstimator):
 def scores(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     header = "@relation r\n@attribute size real\n@attribute colour {1,2,3}\n@attribute c {a,b,c}"
-    rows = (f"{row},{1 + row % 3},{'abc'[row % 3]}" for row in range(240))
+    rows = (f"{row % 3 * 500 + row},{1 + row % 3},{'abc'[row % 3]}" for row in range(240))
     (tmp_path / "t.arff").write_text("\n".join([header, "@data", *rows]))
 
-    def scores(kind, **params):
+    def scores(setting, name="M", **params):
         method = {"estimator": f"{__name__}.UnseenColour", "input": "table", "params": params}
         config = plan(methods={"M": method}, datasets={"t": {"path": "t.arff"}}).config
-        trial = SingleTrial(config, ("table_verdicts", "t", "M"), (0, 0), [f"batch={kind}"])
+        trial = SingleTrial(config, ("table_verdicts", "t", name), (0, 0), [setting])
         return trial.scores(trial.fit())
 
     return scores
 
 
 def test_a_method_gets_the_columns_as_read_and_needs_only_a_verdict(scores):
-    new, quiet = scores("new"), scores("surge")
+    new, quiet = scores("batch=new"), scores("batch=surge")
     assert (new["verdict"], new["detection"], new["auc"]) == ("new_classes", 1, 1)
     assert (quiet["false_alarm"], quiet["inconclusive"], quiet["nothing_new"]) == (0, 1, 0)
     assert "false_alarm" not in new
@@ -111,4 +111,11 @@ def test_a_method_gets_the_columns_as_read_and_needs_only_a_verdict(scores):
 
 def test_an_unknown_verdict_is_an_error(scores):
     with pytest.raises(ValueError, match="unknown verdict True: expected one of new_classes"):
-        scores("new", alarm=True)
+        scores("batch=new", alarm=True)
+
+
+@pytest.mark.filterwarnings("ignore::eulac._tables.InputWarning")
+def test_our_entry_is_the_whole_scan(scores):
+    new = scores("batch=new", "Scan")
+    assert (new["verdict"], new["coverage"], new["auc"]) == ("new_classes", 1, 1)
+    assert new["accuracy"] > 0.95
