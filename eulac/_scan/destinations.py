@@ -156,16 +156,15 @@ def _came_with(labels: np.ndarray, batches: Sequence[Source], column: str) -> bo
             for block in batch.blocks()
         ]
     )
-    if len(own) == len(labels):
-        differs = (labels != own) & (labels != "")
-        # Another batch of the same length differs in most rows, and a corrected copy in few.
-        is_other = (own != "").all() and differs.mean() > _chance_of_differing(own, labels) / 2
-        return bool(not differs.any() or is_other)
-    return bool((own != "").any())
-
-
-def _chance_of_differing(one: np.ndarray, other: np.ndarray) -> float:
-    return float(np.mean(np.random.default_rng(0).permutation(one) != other))
+    both = min(len(own), len(labels))
+    differs = (labels[:both] != own[:both]) & (labels[:both] != "")
+    if not (differs.any() or (labels[both:] != "").any()):
+        return True
+    # A classifier's guesses fill most rows. Those for another batch differ as if by chance.
+    if min(np.mean(own != ""), np.mean(labels != "")) < 0.5:
+        return False
+    by_chance = np.mean(np.random.default_rng(0).permutation(own[:both]) != labels[:both])
+    return len(own) != len(labels) or bool(differs.mean() > by_chance / 2)
 
 
 def _has_content(path: Location) -> bool:

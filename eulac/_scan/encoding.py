@@ -10,10 +10,12 @@ from scipy import sparse
 from .._core.rows import Rows, twin_groups
 from .._features import Encoder
 from .._tables import Table
+from .._tables.notes import listed, note
 from .gathering import Gathered
 from .labels import MOST_CLASSES, check_augmented_label, respelt
 from .request import Request
 from .sampling import Sample
+from .suspects import check_probabilities, clocks
 from .unusable import USABLE, unusable
 
 
@@ -98,8 +100,9 @@ def _labels(gathered: Gathered) -> np.ndarray:
 
 
 def _fitted_encoder(gathered: Gathered) -> tuple[Encoder, list[np.ndarray]]:
-    """The encoder tells which columns count, and so which rows it must not learn ranges from."""
+    """A first fit tells what the columns hold, and so which rows and columns to leave out."""
     request, tables = gathered.request, [sample.table for sample in gathered.samples]
+    first_batch = len(gathered.labelled)
     encoder = Encoder(
         label=gathered.label,
         ignore=gathered.ignore,
@@ -111,11 +114,20 @@ def _fitted_encoder(gathered: Gathered) -> tuple[Encoder, list[np.ndarray]]:
     )
     with warnings.catch_warnings(record=True) as caught:
         kinds = _unusable(gathered, encoder.fit(tables))
-    if any((own != USABLE).any() for own in kinds):
-        pairs = zip(tables, kinds, strict=True)
-        return encoder.fit([table.take(own == USABLE) for table, own in pairs]), kinds
-    for warning in caught:
-        warnings.warn(warning.message, stacklevel=1)
+    if has_unusable := any((own != USABLE).any() for own in kinds):
+        tables = [table.take(own == USABLE) for table, own in zip(tables, kinds, strict=True)]
+    if timed := clocks(encoder, tables[0], gathered.labelled[0].labels, tables[first_batch:]):
+        note(
+            f"Column {listed(timed)} is left out: it seems to be a clock or a counter, which "
+            "tells when a row was made and not its class. Say so with --ignore."
+        )
+        encoder.set_params(ignore=[*gathered.ignore, *timed])
+    if has_unusable or timed:
+        encoder.fit(tables)
+    else:
+        for warning in caught:
+            warnings.warn(warning.message, stacklevel=1)
+    check_probabilities(encoder, tables[0], gathered.labelled[0].labels)
     return encoder, kinds
 
 

@@ -43,4 +43,5 @@ def messages(caught: list[warnings.WarningMessage]) -> list[str]:
 
 def doubts_among(caught: list[warnings.WarningMessage]) -> list[Doubt]:
     grave = [warning for warning in caught if issubclass(warning.category, DoubtWarning)]
-    return [Doubt("input", sentence) for sentence in messages(grave)]
+    doubts = [Doubt(getattr(w.category, "code", "input"), messages([w])[0]) for w in grave]
+    return list(dict.fromkeys(doubts))

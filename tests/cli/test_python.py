@@ -72,7 +72,7 @@ def _cells():
         lambda: _arrays(np.asarray),
         lambda: _arrays(sparse.csr_array),
         lambda: _arrays(np.ndarray.tolist),
-        pytest.param(_polars, marks=pytest.mark.extra("polars")),
+        _polars,
         pytest.param(_cells, marks=pytest.mark.extra("anndata")),
     ],
     ids=["arrow", "series", "dense", "sparse", "lists", "polars", "anndata"],
