@@ -79,6 +79,11 @@ methods:
   Domain classifier: {estimator: eulac.baselines.DomainClassifier, tables: []}
   BBSD: {estimator: eulac.baselines.BBSD, tables: []}
   Isolation forest: {estimator: eulac.baselines.IsolationForestAlarm, tables: []}
+  Scan with a classifier: {estimator: eulac.benchmark.audited.ScanWithClassifier, tables: []}
+  Confidence alone: {estimator: eulac.benchmark.audited.ConfidenceAlone, tables: []}
+  Scan, audit's labels: {estimator: eulac.benchmark.audited.AuditLabels, given: [annotator], tables: []}
+  Scan, random labels: {estimator: eulac.benchmark.audited.RandomLabels, given: [annotator], tables: []}
+  Forest, random labels: {estimator: eulac.benchmark.audited.ForestWithRandomLabels, given: [annotator], tables: []}
   HDBSCAN: {estimator: eulac.baselines.HDBSCANGroups, tables: []}
 
 experiments:
@@ -195,7 +200,7 @@ experiments:
     show: table
     reference: Refined EULAC
     also: [rejected, rejected_error, drift_detected]
-    datasets:
+    datasets: &drifted
       - pendigits writers, none new
       - pendigits writers
       - optdigits writers, none new
@@ -285,7 +290,7 @@ experiments:
     title: Verdicts on ordinary tables
     track: tables
     show: verdicts
-    datasets: [
+    datasets: &uci [
       abalone, annealing, artificial-characters, car-evaluation, cardiotocography, cnae-9,
       contraceptive, first-order-theorem, flare, kr-vs-k, mfeat-fourier, molecular-splice, nursery,
       page-blocks, robot-nav, vehicle, thyroid, waveform, wine-quality, yeast
@@ -297,6 +302,41 @@ experiments:
     configurations: 3
     samples: 1
     vary: {batch: [none, mix, surge, few, copies, new, rare]}
+
+  audit_tables:
+    <<: &audit {track: audit, show: audits, methods: [Scan with a classifier, Confidence alone], samples: 1}
+    title: Audits on ordinary tables
+    datasets: *uci
+    sizes: {labelled: 1500, unlabelled: 1500}
+    configurations: 1
+    vary: {batch: [none, new, rare]}  # where nothing is new, any audit's interval holds
+
+  audit_drift: {<<: *audit, title: Audits under drift, datasets: *drifted}
+
+  audit_intents:
+    <<: *audit
+    title: Audits of intents
+    datasets: [banking, oos]
+    known: 25
+    sizes: {labelled: 750, unlabelled: 600, test: 10}
+    configurations: 4
+    vary: {new_share: [0.16], new_classes: [4, 50]}
+
+  audit_learning: &learning
+    title: Learning from a batch's labels
+    track: audit
+    show: curves
+    metric: unasked_f1
+    datasets: [pendigits writers, gas 1, gas 2, gas 3-5, gas 6, pancreas, nsl-kdd]
+    methods: ["Scan, audit's labels", "Scan, random labels", "Forest, random labels"]
+    samples: 1
+    vary: {params.n_labels: [0, 25, 50, 100, 200]}
+
+  audit_learning_means:  # the same fits
+    <<: *learning
+    title: Learning from a batch's labels, on average
+    extends: audit_learning
+    show: summary
 
   table_discovery: &textoir  # TEXTOIR's protocol
     title: Discovering intents

@@ -17,6 +17,7 @@ SETTINGS: dict[str, Any] = {
     "drift": Annotated[float, Field(ge=0)],
     "known": Count,
     "known_share": Share,
+    "new_classes": Count,
     "labelled": Count,
     "unlabelled": Count,
     "rows": Count,
@@ -24,10 +25,11 @@ SETTINGS: dict[str, Any] = {
     "batch": Literal[KINDS],
 }
 # A fixed split's shares are what they are.
-SIMULATED = {"theta_true", "new_share", "shift", "batch"}
+SIMULATED = {"theta_true", "new_share", "shift", "batch", "new_classes"}
 RIVALLING = [{"theta_true", "new_share"}, {"known", "known_share"}]
 RIVALLING += [
-    {"batch", key} for key in ("theta_true", "new_share", "shift", "known", "known_share")
+    {"batch", key}
+    for key in ("theta_true", "new_share", "shift", "known", "known_share", "new_classes")
 ]
 
 

@@ -23,6 +23,7 @@ SETTINGS = {
     "epochs": ("Epochs", "{} epochs"),
     "known": ("Known classes", "{} known"),
     "known_share": ("Share of classes known", "{}% known"),
+    "new_classes": ("New classes", "{} new classes"),
     "new_share": ("Share of new rows", "{}% new"),
     "drift": ("Strength of the drift", "drift {}"),
     "batch": ("Kind of batch", "{}"),

@@ -19,6 +19,7 @@ class Design:
     shift: float | None = None  # largest known share over smallest, in unlabelled and test rows
     hidden: Classes | None = None  # instead of `known`: the classes that are not
     batch: str | None = None  # a kind of `batches.KINDS`, which then decides the classes
+    new_classes: int | None = None  # how many of the other classes occur; by default all
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,8 @@ def _class_shares(
     theta = sizes[is_known].sum() / sizes.sum() if design.theta is None else design.theta
     labelled = (sizes * is_known).astype(float)
     known, augmented = labelled.copy(), sizes * ~is_known
+    if design.new_classes is not None:
+        augmented[rng.permutation(np.flatnonzero(~is_known))[design.new_classes :]] = 0
     if design.shift is not None:
         labelled = is_known.astype(float)  # equal, so that a ratio of 1 is no shift
         known[is_known] = rng.permutation(np.geomspace(1, design.shift, is_known.sum()))

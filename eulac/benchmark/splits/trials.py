@@ -71,6 +71,7 @@ class Protocol(Record):
             theta=1 - setting["new_share"] if "new_share" in setting else setting.get("theta_true"),
             shift=setting.get("shift"),
             batch=setting.get("batch"),
+            new_classes=setting.get("new_classes"),
         )
 
     def trials(self, configurations: range) -> Iterator[Trial]:
