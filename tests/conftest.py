@@ -24,6 +24,12 @@ def one_thread():
         yield
 
 
+@pytest.fixture(autouse=True, scope="session")
+def own_cache(tmp_path_factory):
+    """Embeddings stay out of the developer's cache."""
+    os.environ["EULAC_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
 def _folder(variable):
     if not os.environ.get(variable):
         pytest.skip(f"{variable} is not set")

@@ -3,17 +3,19 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pyarrow as pa
 
 from .._tables.names import by_name
 from .._tables.table import MATRIX, Table
 from .categories import learn_categories
+from .image_embedder import learn_images
 from .kinds import Kind, column_kinds
 from .numeric import learn_numbers
 from .part import Reading, matrix_names
 from .plain import PlainNumbers, learn_all_categories
 from .state import AnyPart, State
-from .text import learn_text
+from .text_choice import learn_text
 from .usable import shared, unused
 from .vectors import learn_block, learn_genes
 
@@ -28,10 +30,13 @@ def _matrix_part(tables: Sequence[Table], left_out: set[str], reading: Reading) 
     return learn_block(tables, None, reading)
 
 
-def learn(encoder: "Encoder", tables: Sequence[Table], reading: Reading) -> State:
+def learn(
+    encoder: "Encoder", tables: Sequence[Table], labels: np.ndarray, reading: Reading
+) -> State:
     first, genes = tables[0], matrix_names(tables[0])
-    categorical, text = (
-        [first.find(name) for name in names] for names in (encoder.categorical, encoder.text)
+    categorical, text, image = (
+        [first.find(name) for name in names]
+        for names in (encoder.categorical, encoder.text, encoder.image)
     )
     left_out = {""}  # a column with no name is the row number that pandas and R write
     for name in encoder.ignore:
@@ -44,7 +49,7 @@ def learn(encoder: "Encoder", tables: Sequence[Table], reading: Reading) -> Stat
         left_out.add(first.find(label))
 
     # Beside a matrix, the columns describe the rows, and only declared ones are features.
-    declared = {*categorical, *text}
+    declared = {*categorical, *text, *image}
     names = [leaf for n in first.columns if n not in left_out for leaf in first.leaves(n)]
     names = [n for n in names if n not in left_out and (n in declared or not first.vectors)]
     kinds = column_kinds(first, [name for name in names if name not in declared])
@@ -57,7 +62,10 @@ def learn(encoder: "Encoder", tables: Sequence[Table], reading: Reading) -> Stat
         parts.append(learn_numbers(tables, numeric, reading) if encoder.scale else plain)
     for name in sorted(kept, key=by_name) if encoder.scale else kept:
         if name in text:
-            parts.append(learn_text(tables, name, encoder.embedder))
+            parts.append(learn_text(tables, name, encoder.embedder, labels))
+        elif name in image:
+            model = encoder.image_embedder or (None if text else encoder.embedder)
+            parts.append(learn_images(first, name, model))
         elif kinds.get(name) is Kind.VECTOR:
             parts.append(learn_block(tables, name, reading))
         elif kinds.get(name) is Kind.NUMBER:

@@ -26,6 +26,20 @@ class Reading:
     audit: Audit
 
 
+@dataclass(frozen=True)
+class Embedding:
+    """How a column of text or images is encoded."""
+
+    column: str
+    model: str  # as --embedder takes it; "+tfidf" follows where both are used
+    fingerprint: str | None
+    reason: str  # why it was chosen, if it was
+
+    def __str__(self) -> str:
+        reason = f" ({self.reason})" if self.reason else ""
+        return f"Column {self.column!r} is read by {self.model}{reason}."
+
+
 class Part(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 

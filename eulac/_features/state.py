@@ -6,12 +6,14 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from .categories import Categories
+from .image_embedder import Images
 from .numeric import Numbers
 from .plain import PlainNumbers
-from .text import Sentences, Words
+from .text import Sentences
+from .tfidf import Words
 from .vectors import Block
 
-AnyPart = Numbers | PlainNumbers | Categories | Block | Sentences | Words
+AnyPart = Numbers | PlainNumbers | Categories | Block | Sentences | Words | Images
 
 
 class State(BaseModel):

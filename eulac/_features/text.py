@@ -1,105 +1,92 @@
-"""A column of free text, as sentence embeddings or as TF-IDF."""
+"""A column of free text as sentence embeddings, alone or beside TF-IDF."""
 
+import zlib
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from dataclasses import replace
+from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import Field, model_validator
-from sklearn.feature_extraction.text import TfidfVectorizer
+from pydantic import Field
+from scipy import sparse
+from sklearn.preprocessing import normalize
 
-from .._core.rows import Rows
-from .._tables.cells import texts
-from .._tables.limits import MOST_COLUMNS
-from .._tables.notes import note
 from .._tables.table import Table
-from . import embedder
 from .audit import Suspicion
-from .part import Part, Reading
+from .embedder import Embedded
+from .part import Embedding, Reading
+from .text_embedder import MOST_WINDOWS, TFIDF, TextEmbedder
+from .tfidf import Words, column_texts
 
-MOST_TERMS = 20_000
-TFIDF_SETTINGS: dict[str, Any] = {"sublinear_tf": True, "strip_accents": "unicode"}
-EMPTY = Suspicion("In column {column} of {source}, {share} of the rows have no text.", above=0.05)
-NO_WORDS = Suspicion(
-    "In column {column} of {source}, {share} of the texts have no word that the model knows.",
-    above=0.2,
+HASHED_WIDTH = 640  # with the default embedders' 384, the most columns that the finder whitens
+UNREAD = Suspicion(
+    "In column {column} of {source}, {detail} cannot read {share} of the texts: it does not know "
+    "their words. Fit with these rows and no --embedder, or name one for their language.",
+    above=0.01,
+    doubt_above=0.05,
+)
+CUT = Suspicion(
+    "In column {column} of {source}, {rows} of the texts are too long for {detail}, and only their "
+    "start is read. `--embedder tfidf` reads any length.",
+    doubt_above=0.05,
 )
 
 
-def _texts(table: Table, name: str, reading: Reading) -> list[str]:
-    cells = texts(table, name)
-    reading.audit.count(EMPTY, name, np.sum(cells == ""))
-    return cells.tolist()
-
-
-class Sentences(Part):
+class Sentences(Embedded):
     kind: Literal["sentences"] = "sentences"
-    name: str
-    model: str
-    width: Annotated[int, Field(gt=0, le=MOST_COLUMNS)]
-
-    def columns(self) -> list[str]:
-        return [self.name]
+    # The defaults are what model files before version 3 mean.
+    prefix: str = ""
+    windows: Annotated[int, Field(gt=0, le=MOST_WINDOWS)] = 1
+    words: Words | None = None  # which then weigh as much as the embedding
 
     def features(self) -> list[tuple[str, str]]:
-        return [(self.name, f"{self.name}[{at}]") for at in range(self.width)]
+        width = self.width + HASHED_WIDTH * bool(self.words)
+        return [(self.name, f"{self.name}[{at}]") for at in range(width)]
+
+    def embedder(self) -> TextEmbedder:
+        return TextEmbedder(
+            self.model, self.revision, self.fingerprint, prefix=self.prefix, windows=self.windows
+        )
+
+    def embedding(self) -> Embedding:
+        return replace(super().embedding(), model=self.model + f"+{TFIDF}" * bool(self.words))
+
+    def encode(self, cells: Sequence[str]) -> np.ndarray:
+        return self._with_words(self.embedder().embed(cells).vectors, cells)
 
     def transform(self, table: Table, reading: Reading) -> np.ndarray:
         if not len(table):
-            return np.empty((0, self.width), np.float32)
-        values = embedder.embed(_texts(table, self.name, reading), self.model)
-        if values.shape[1] != self.width:
-            raise ValueError(
-                f"{self.model} now gives {values.shape[1]} numbers for a text, not {self.width}."
-            )
-        return values
+            return np.empty((0, self.size()), np.float32)
+        cells = column_texts(table, self.name, reading)
+        vectors, unread, cut = self.embedder().embed(cells)
+        if not self.words:  # which read any script and any length
+            reading.audit.count(UNREAD, self.name, unread.sum(), self.model)
+            reading.audit.count(CUT, self.name, cut.sum(), self.model)
+        return self._with_words(self._checked(vectors), cells)
 
-
-class Words(Part):
-    kind: Literal["tfidf"] = "tfidf"
-    name: str
-    terms: list[str]
-    weights: list[float]
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if not 0 < len(set(self.terms)) == len(self.terms) == len(self.weights):
-            raise ValueError("the words and their weights disagree")
-        return self
-
-    def columns(self) -> list[str]:
-        return [self.name]
-
-    def features(self) -> list[tuple[str, str]]:
-        return [(self.name, f"{self.name}:{term}") for term in self.terms]
-
-    def transform(self, table: Table, reading: Reading) -> Rows:
-        vectorizer = TfidfVectorizer(vocabulary=self.terms, **TFIDF_SETTINGS)
-        vectorizer.idf_ = np.array(self.weights)
-        values = vectorizer.transform(_texts(table, self.name, reading))
-        reading.audit.count(NO_WORDS, self.name, np.sum(np.diff(values.indptr) == 0))
-        return values
-
-
-def learn_text(tables: Sequence[Table], name: str, model: str | None) -> Sentences | Words:
-    if not any(texts(tables[0], name)):
-        raise ValueError(f"{tables[0].source} has no text in column {name!r}.")
-    if model is None and not embedder.is_installed():
-        model = embedder.TFIDF
-        note(
-            f"Column {name!r} is encoded by its words (TF-IDF). A sentence embedder finds new "
-            "classes much better: `pip install 'eulac[text]'`."
+    def _with_words(self, vectors: np.ndarray, cells: Sequence[str]) -> np.ndarray:
+        """Hashing with signs keeps TF-IDF's inner products (Weinberger et al., ICML 2009)."""
+        if not self.words:
+            return vectors
+        codes = np.array([zlib.crc32(term.encode()) for term in self.words.terms])
+        signs, places = np.where(codes >> 31, -1, 1), codes % HASHED_WIDTH
+        folding = sparse.csr_matrix(
+            (signs, (np.arange(len(codes)), places)), (len(codes), HASHED_WIDTH)
         )
-    if model != embedder.TFIDF:
-        model = str(model or embedder.DEFAULT_MODEL)
-        model = str(Path(model).resolve()) if Path(model).is_dir() else model
-        return Sentences(name=name, model=model, width=embedder.embed(["a"], model).shape[1])
-    cells = np.concatenate([texts(table, name) for table in tables])
-    vectorizer = TfidfVectorizer(
-        min_df=2 if len(cells) > 100 else 1, max_features=MOST_TERMS, **TFIDF_SETTINGS
+        hashed = normalize(self.words.encode(cells) @ folding).astype(np.float32).toarray()
+        return np.hstack([vectors, hashed]) / np.float32(np.sqrt(2))
+
+
+def learn_sentences(name: str, model: str, cells: Sequence[str]) -> tuple[Sentences, float]:
+    """The part, and the share of these texts that it cannot read."""
+    embedder = TextEmbedder.named(model)
+    vectors, unread, cut = embedder.embed(cells)
+    part = Sentences(
+        name=name,
+        model=embedder.name,
+        width=vectors.shape[1],
+        revision=embedder.revision,
+        fingerprint=embedder.fingerprint,
+        prefix=embedder.prefix or "",
+        windows=embedder.windows,
     )
-    try:
-        terms = vectorizer.fit(cells).get_feature_names_out()
-    except ValueError:
-        raise ValueError(f"the texts in column {name!r} have no word in common.") from None
-    return Words(name=name, terms=terms.tolist(), weights=vectorizer.idf_.tolist())
+    return part, max(unread.mean(), cut.mean())

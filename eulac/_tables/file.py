@@ -60,6 +60,8 @@ class File:
         elif not (path.is_file() or path.is_dir()):  # a pipe can be read only once
             with path.open("rb") as pipe:
                 self.path = self._copy(pipe)
+        else:
+            self.origin.folder = path if path.is_dir() else path.parent
         self._stamps = self._stamped()
 
     def _stamped(self) -> list[tuple[int, int, int]]:

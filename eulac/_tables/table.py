@@ -26,6 +26,7 @@ class Origin:
     name: str = "the table"
     format: str = "memory"
     path: Path | None = None
+    folder: Path = field(default_factory=Path)  # where relative paths in its cells start
     unit: str = "row"  # what `Table.lines` counts
     numbered: bool = False  # there was no header, so the columns are named by position
     default_label: str | None = None

@@ -1,7 +1,8 @@
 """Telling a group in the user's terms: the columns and words that set it apart."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 
 from .._core.rows import Rows, block_slices
+from .._core.words import is_unspaced, words
 
 MOST_COLUMNS, MOST_WORDS, MOST_CATEGORIES = 5, 8, 200
 LEAST_STRENGTH = 0.05
@@ -132,18 +134,30 @@ def as_numbers(table: pd.DataFrame) -> tuple[np.ndarray, list[str]]:
 
 def telling_words(texts: Any, groups: np.ndarray, count: int) -> Iterator[tuple[str, ...]]:
     """For each group, the words with the largest terms in its divergence from all other rows."""
-    counter = CountVectorizer(binary=True, stop_words=sorted(ENGLISH_STOP_WORDS - MEANINGFUL))
+    stop_words = ENGLISH_STOP_WORDS - MEANINGFUL
+    counter = CountVectorizer(binary=True, analyzer=lambda text: {*words(text)} - stop_words)
     texts = pd.Series(texts, dtype="string").fillna("")
     if not any(map(counter.build_analyzer(), texts)):
         yield from [()] * count
         return
     present = counter.fit_transform(texts)
-    words, everywhere = counter.get_feature_names_out(), np.ravel(present.sum(axis=0))
+    terms, everywhere = counter.get_feature_names_out(), np.ravel(present.sum(axis=0))
+    lengths = np.array([len(term) if is_unspaced(term) else 0 for term in terms])
     for number in range(count):
         member = groups == number
         inside = np.ravel(present[member].sum(axis=0))
         share = (inside + 1e-9) / member.sum()
         elsewhere = (everywhere - inside + 0.5) / np.sum(~member)
         weights = share * np.log(share / elsewhere) * (inside > 1) * (share > 2 * elsewhere)
-        best = np.argsort(-weights, kind="stable")[:MOST_WORDS]
-        yield tuple(words[best[weights[best] > 0]].tolist())
+        best = np.lexsort([-lengths, -weights])
+        yield tuple(islice(_without_overlaps(terms[best[weights[best] > 0]]), MOST_WORDS))
+
+
+def _without_overlaps(terms: Iterable[str]) -> Iterator[str]:
+    """Where no spaces part the words, a stretch that overlaps a better one says nothing more."""
+    seen = set[tuple[str, str]]()
+    for term in terms:
+        pairs = set(pairwise(term)) if is_unspaced(term) else set()
+        if 2 * len(pairs & seen) < max(1, len(pairs)):
+            seen |= pairs
+            yield term

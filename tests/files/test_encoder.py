@@ -56,7 +56,7 @@ def test_the_state_survives_json():
     encoder = Encoder(text=["t"], embedder="tfidf").fit(frame)
     restored = Encoder.from_state(json.loads(json.dumps(encoder.state())))
     assert (restored.transform(frame) != encoder.transform(frame)).nnz == 0
-    assert restored.n_features_out_ == 8
+    assert restored.n_features_out_ == 5 + 35  # the pieces of " lost ", " late " and " card "
 
 
 def _trees(**columns):

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from eulac._features import Encoder, embedder
+from eulac._features import Encoder
+from eulac._features.text_embedder import TextEmbedder
 from eulac._tables import read_table
 
 from .weekly import BATCH, FORTY, LABELLED, LABELS, TRUTH, fit, predict, refusal, save
@@ -40,7 +41,7 @@ def recorded():
 
 
 def test_without_the_extra_words_are_counted_with_a_note(monkeypatch):
-    monkeypatch.setattr(embedder, "is_installed", lambda: False)
+    monkeypatch.setattr(TextEmbedder, "is_installed", lambda: False)
     result = fit("--text", "message")
     assert result.new_rows == FORTY
     assert "eulac[text]" in result.said

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
-from ..._features import embedder
+from ..._features.text_embedder import TFIDF, TextEmbedder
 from ..._tables import Table
 from ..._tables.atomic import replacing
 from ..._tables.cells import texts
@@ -15,16 +14,16 @@ from ..keys import digest
 from ..paths import DOWNLOADS
 from .entry import DatasetEntry
 
-
-def stored_path(cells: Sequence[str], model: str) -> Path:
-    files = sorted(path for path in Path(model).rglob("*") if path.is_file())  # a folder's
-    version = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files]
-    return DOWNLOADS / "embeddings" / f"{digest([model, version, list(cells)])}.npy"
+PROBE = ["a"]  # embedding it fetches the model, or finds its fingerprint in the cache
 
 
 def _vectors(cells: list[str], model: str) -> np.ndarray:
-    if not (path := stored_path(cells, model)).is_file():
-        vectors = embedder.embed(cells, model)
+    """The shared cache may drop them, and a suite embeds each data set once."""
+    embedder = TextEmbedder.named(model)
+    embedder.embed(PROBE)
+    key = digest([embedder.fingerprint, embedder.prefix, embedder.windows, cells])
+    if not (path := DOWNLOADS / "embeddings" / f"{key}.npy").is_file():
+        vectors = embedder.embed(cells).vectors
         with replacing(path) as scratch:
             np.save(scratch, vectors)
     return np.load(path)
@@ -42,16 +41,10 @@ def embedded(table: Table, columns: Sequence[str], model: str) -> Table:
 
 def missing_model(entry: DatasetEntry, offline: bool = False) -> str | None:
     """Why the data set's embedder cannot be had, if it needs one. This fetches the model."""
-    if not entry.text_columns or entry.embedder == embedder.TFIDF:
+    if not entry.text_columns or entry.embedder == TFIDF:
         return None
-    if not embedder.is_installed():
-        return "embedding its text needs `pip install 'eulac[text]'`"
-    if embedder.is_at_hand(entry.embedder):
-        return None
-    if offline:
-        return f"the embedder {entry.embedder} is not on this machine, and the run is offline"
     try:
-        embedder.load_model(entry.embedder)
+        TextEmbedder.named(entry.embedder, offline).embed(PROBE)
     except ValueError as error:
-        return str(error)
+        return f"the run is offline, and {error}" if offline else str(error)
     return None

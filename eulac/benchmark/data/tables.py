@@ -11,9 +11,9 @@ import pyarrow as pa
 from scipy import sparse
 
 from ..._features import Encoder
-from ..._features.embedder import TFIDF
 from ..._features.kinds import Kind, column_kinds
 from ..._features.numeric import drop_codes
+from ..._features.text_embedder import TFIDF
 from ..._tables import ReadOptions, Table, read_labels, read_table
 from ..._tables.cells import is_text, texts
 from ..._tables.notes import note

@@ -1,0 +1,65 @@
+"""A folder of images, or one image, as a table of paths with the subfolder as the label."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from ..file import File
+from ..notes import listed
+from ..table import Table
+from .base import Format
+
+IMAGE, LABEL = "image", "label"
+# By the name, so that a broken image is known for one. Those of the second line are never
+# decoded, but must count as lost images.
+ENDINGS = {
+    *(".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".avif", ".gif", ".bmp", ".tif", ".tiff"),
+    *(".ppm", ".pgm", ".heic", ".heif", ".jxl", ".dng", ".cr2", ".cr3", ".nef", ".arw", ".dcm"),
+}
+LITTER = {"thumbs.db", "desktop.ini", "__macosx", "@eadir"}  # of file managers and NAS boxes
+
+
+def _files(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+    """Links are followed, as a split is often made of them. Cameras start names with "_"."""
+    if (real := folder.resolve()) in above:
+        return
+    for path in sorted(folder.iterdir()):
+        if not path.name.startswith(".") and path.name.lower() not in LITTER:
+            yield from _files(path, above | {real}) if path.is_dir() else [path]
+
+
+def _is_image(path: Path) -> bool:
+    return path.suffix.lower() in ENDINGS
+
+
+def _recognises(file: File) -> bool:
+    return any(map(_is_image, _files(file.path) if file.path.is_dir() else [file.path]))
+
+
+def _labels(folder: Path, paths: list[Path]) -> list[str]:
+    """The first level of subfolders at which they part: an unpacked archive often adds one."""
+    inner = [path.relative_to(folder).parts[:-1] for path in paths]
+    levels = [len(set(names)) > 1 for names in zip(*inner, strict=False)]
+    level = levels.index(True) if any(levels) else max(0, len(levels) - 1)
+    return [parts[level] if parts else "" for parts in inner]
+
+
+def _read(file: File) -> Iterator[Table]:
+    if file.schema is None:  # listed once, so that every pass sees the same rows
+        file.schema = list(_files(file.path)) if file.path.is_dir() else [file.path]
+    paths = list(filter(_is_image, file.schema))
+    if others := [str(path) for path in file.schema if not _is_image(path)]:
+        file.note(f"In {file.name}, files that are no images are left out: {listed(others)}.")
+    labels = _labels(file.path, paths) if file.path.is_dir() else [""]
+    file.origin.folder, file.origin.default_label, file.origin.unit = Path(), LABEL, "image"
+    columns = {IMAGE: map(str, paths), LABEL: labels}
+    cells = {
+        name: [os.fsencode(c).decode(errors="replace") for c in columns[name]] for name in columns
+    }
+    yield from Table(pa.table(cells), np.arange(len(paths)) + 1, {}, file.origin).blocks()
+
+
+FORMAT = Format("images", _recognises, _read)
