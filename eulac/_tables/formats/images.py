@@ -48,10 +48,10 @@ def _labels(folder: Path, paths: list[Path]) -> list[str]:
 
 
 def _read(file: File) -> Iterator[Table]:
-    if file.schema is None:  # listed once, so that every pass sees the same rows
-        file.schema = list(_files(file.path)) if file.path.is_dir() else [file.path]
-    paths = list(filter(_is_image, file.schema))
-    if others := [str(path) for path in file.schema if not _is_image(path)]:
+    if file.learnt is None:  # listed once, so that every pass sees the same rows
+        file.learnt = list(_files(file.path)) if file.path.is_dir() else [file.path]
+    paths = list(filter(_is_image, file.learnt))
+    if others := [str(path) for path in file.learnt if not _is_image(path)]:
         file.note(f"In {file.name}, files that are no images are left out: {listed(others)}.")
     labels = _labels(file.path, paths) if file.path.is_dir() else [""]
     file.origin.folder, file.origin.default_label, file.origin.unit = Path(), LABEL, "image"
