@@ -1,6 +1,9 @@
 """The user's columns behind an encoder's features."""
 
-from collections.abc import Sequence
+import re
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -14,6 +17,21 @@ def feature_names(encoder: Encoder) -> list[str]:
     """For each feature, the column that a user knows it by."""
     pairs = zip(encoder.origins_, encoder.get_feature_names_out(), strict=True)
     return [name if origin == MATRIX else origin for origin, name in pairs]
+
+
+@contextmanager
+def named_in_warnings(encoder: Encoder) -> Iterator[None]:
+    """An estimator sees a bare matrix, so its warnings give "Column 3, 7" for the user's names."""
+
+    def named(positions: re.Match[str]) -> str:
+        names = feature_names(encoder)
+        return ", ".join(dict.fromkeys(repr(names[int(at)]) for at in positions[0].split(", ")))
+
+    with warnings.catch_warnings(record=True) as caught:
+        yield
+    for warning in caught:
+        text = re.sub(r"(?<=\bColumn )\d+(?:, \d+)*", named, str(warning.message))
+        warnings.warn(text, warning.category, stacklevel=1)
 
 
 def used(encoder: Encoder, kind: str | None = None) -> list[str]:

@@ -12,6 +12,7 @@ from .._store.model import Answers, Model
 from .._unbiased import EULAC
 from ..discovery import KNOWN, SCATTERED, NewClassFinder
 from ..selection import NewRowSelector
+from .columns import named_in_warnings
 from .encoding import Encoded
 from .islands import Focus, focus
 from .sampling import stage
@@ -97,7 +98,8 @@ def _fit(encoded: Encoded, codes: np.ndarray, among: np.ndarray) -> Fit:
     seen = focus(X, codes, request.seed) if request.method == "refined" else Focus.whole(codes)
     X = X[seen.rows] if len(seen.rows) < len(rows) else X
     seen = replace(seen, rows=rows[seen.rows])
-    return Fit(estimator.fit(X, encoded.y[seen.rows]), seen)
+    with named_in_warnings(encoded.encoder):
+        return Fit(estimator.fit(X, encoded.y[seen.rows]), seen)
 
 
 def _fit_alone(encoded: Encoded, codes: np.ndarray, number: int) -> Fit:

@@ -249,3 +249,9 @@ def test_a_mistyped_name_is_told_before_the_libraries_load():
         words, capture_output=True, text=True, env=os.environ | {"PYTHONPATH": str(ROOT)}
     )
     assert "bacth.csv: No such file" in done.stderr and "numpy" not in done.stdout.split()
+
+
+def test_a_warning_of_the_fit_names_the_column_and_not_its_position():
+    rng = np.random.default_rng(0)
+    with_column("clock", rng.random(90), 2 + rng.random(160))
+    assert any("Column 'clock' alone tells" in warning for warning in fit().warnings)

@@ -11,6 +11,7 @@ from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -37,6 +38,21 @@ NAMES = ["key", "first name", "größe"]
 # No digits: a row of words among numbers may rightly be taken for units or a total.
 cells = st.text(",;|\t \"'\n\r\\=+@#aé語", max_size=6).map(lambda text: text.lstrip(" "))
 rows = st.lists(st.tuples(st.just("k"), cells, cells).map(list), min_size=1, max_size=12)
+TIDY = 8  # so many of these are written as they should be
+WRITTEN = [
+    "",
+    "NA",
+    "é ",
+    '""',
+    '"a,b"',
+    '" a"',
+    '"a ""b"""',
+    "\\",
+    ' "a"',
+    '"a" b',
+    '"a\nb"',
+    "a,b",
+]
 chunks = st.sampled_from([1, 20, 10**6])
 
 
@@ -73,6 +89,31 @@ def test_delimited_cells_and_lines_are_what_was_written(rows, mark, end, encodin
 def test_the_quick_split_agrees_with_the_csv_module(text, mark):
     slow = [row or [""] for _, row in delimited._records(io.StringIO(text, newline=""), mark)]
     assert delimited._split(text, mark).to_pylist() == slow
+
+
+@settings(seeded, max_examples=300)
+@given(
+    st.lists(st.tuples(*[st.sampled_from(WRITTEN)] * 2), min_size=3, max_size=4),
+    st.sampled_from(["\n", "\r\n", "\r"]),
+)
+def test_arrow_splits_quoted_rows_as_the_csv_module_does_or_not_at_all(lines, end):
+    text = end.join(map(",".join, lines))
+    quick = delimited._split_tidy(text, ",")
+    slow = [row for _, row in delimited._records(io.StringIO(text, newline=""), ",")]
+    if quick is None:
+        assert not {cell for line in lines for cell in line} <= set(WRITTEN[:TIDY])
+    else:
+        assert quick.to_pylist() == slow
+
+
+@seeded
+@given(st.lists(st.none() | st.floats(), min_size=1, max_size=6))
+def test_written_numbers_read_back(values):
+    with RowWriter("file.csv") as writer:
+        writer.write(Table.of(pa.table({"n": range(len(values)), "x": pa.array(values, "f8")})), {})
+    cells = [unguard(row["x"]) for row in csv.DictReader(Path("file.csv").read_text().split("\n"))]
+    np.testing.assert_equal([float(cell or "nan") for cell in cells], np.array(values, float))
+    assert not any(cell.lstrip("-").isdecimal() for cell in cells)
 
 
 @seeded

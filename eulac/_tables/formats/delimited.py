@@ -9,8 +9,9 @@ from itertools import chain, islice
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.csv
 
-from ..cells import TEXT
+from ..cells import TEXT, joined, matches
 from ..file import File, ReadLines, split_lines
 from ..grid import Batch, tables
 from ..layout import LINES_INSPECTED, Layout, find_layout
@@ -100,16 +101,47 @@ def _spaced(line: str) -> str:
     return line.strip().replace("\t", " ") + "\n"
 
 
+def _lines(chunk: str) -> pa.Array:
+    text = chunk.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n")
+    return pc.split_pattern(pa.array([text], TEXT), "\n").flatten()
+
+
 def _split(chunk: str, delimiter: str) -> pa.Array:
     """The rows of text that has no quote, several times as fast as ``csv`` gives them."""
-    text = chunk.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n")
-    lines = pc.split_pattern(pa.array([text], TEXT), "\n").flatten()
+    lines = _lines(chunk)
     if delimiter == " ":
         return pc.utf8_split_whitespace(pc.utf8_trim_whitespace(lines))
     rows = pc.split_pattern(lines, delimiter)
-    if " " not in text:
+    if " " not in chunk:
         return rows
     return pa.ListArray.from_arrays(rows.offsets, pc.ascii_ltrim(rows.values, " "))
+
+
+def _split_tidy(chunk: str, delimiter: str) -> pa.Array | None:
+    """By Arrow, if each line is a row of one width and has quotes only around whole cells."""
+    if delimiter == " " or not delimiter.isascii():
+        return None
+    mark, lines = f"\\x{ord(delimiter):02x}", _lines(chunk)
+    cell = f'(?:"(?:[^"]|"")*"|[^"{mark} \ufeff][^"{mark}]*|)'
+    if not matches(lines, f"{cell}(?:{mark}{cell})*").all():
+        return None
+    names = [str(at) for at, _ in enumerate(next(_records([lines[0].as_py()], delimiter))[1])]
+    if not 0 < len(names) < len(lines):
+        return None
+    try:
+        columns = pa.csv.read_csv(
+            pa.py_buffer(data := chunk.encode()),
+            pa.csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names),
+            pa.csv.ParseOptions(delimiter=delimiter),
+            pa.csv.ConvertOptions(column_types=dict.fromkeys(names, TEXT), check_utf8=False),
+        ).columns
+    except pa.ArrowInvalid:
+        return None
+    if len(columns[0]) != len(lines):  # it has passed over blank lines
+        return None
+    order = np.arange(len(lines) * len(names), dtype=np.int32)
+    cells = joined(columns).take(order.reshape(len(names), -1).T.ravel())
+    return pa.ListArray.from_arrays(np.append(order[:: len(names)], np.int32(len(order))), cells)
 
 
 def _quoted(chunk: str, read: ReadLines, delimiter: str, at: int, file: File) -> tuple[Batch, int]:
@@ -127,10 +159,10 @@ def _batches(file: File, delimiter: str) -> Iterator[Batch]:
     at = 1
     with file.text() as read:
         while chunk := read(CHUNK_CHARACTERS):
-            if '"' in chunk or len(chunk) > MOST_CELL_CHARACTERS:
+            split = _split_tidy if '"' in chunk else _split
+            if len(chunk) > MOST_CELL_CHARACTERS or (rows := split(chunk, delimiter)) is None:
                 batch, at = _quoted(chunk, read, delimiter, at, file)
             else:
-                rows = _split(chunk, delimiter)
                 batch = Batch(np.arange(at, at := at + len(rows)), rows)
             yield batch
 
