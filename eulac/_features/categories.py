@@ -98,7 +98,7 @@ def _note_case(tables: Sequence[Table], name: str, keep_case: bool) -> None:
 
 def learn_categories(
     tables: Sequence[Table], name: str, declared: bool, keep_case: bool
-) -> Categories:
+) -> Categories | None:
     parts = [count_levels(table, name, keep_case) for table in tables]
     counts = sum(parts, Counter[str]())
     if not declared and is_free_text(counts):
@@ -111,6 +111,10 @@ def learn_categories(
     _note_case(tables, name, keep_case)
     kept = dict(counts.most_common(MOST_CATEGORIES))
     if len(kept) < len(counts):
+        # Among so many, a value of one row costs the fit a column and tells it nothing.
+        if not (kept := {level: rows for level, rows in kept.items() if rows > 1}):
+            note(f"Column {name!r} is left out: no two rows have the same value.")
+            return None
         note(f"Of the {len(counts):,} values in column {name!r}, the {len(kept)} commonest count.")
     return Categories(
         name=name,

@@ -81,6 +81,13 @@ def test_category_levels_are_capped():
         encoder = Encoder().fit(frame)
     assert encoder.n_features_out_ == 100
     assert "city=big" in encoder.get_feature_names_out()
+    assert len(set(encoder._state.parts[0].spelled([read_table(frame)]))) == 101  # to describe
+
+
+def test_categories_of_one_row_each_make_no_features():
+    frame = pd.DataFrame({"a": np.arange(500) / 7, "code": [f"c{n}" for n in range(500)]})
+    with pytest.warns(UserWarning, match="'code' is left out: no two rows"):
+        assert Encoder(categorical=["code"]).fit(frame).origins_ == ["a"]
 
 
 @pytest.mark.parametrize("cell", ["x" * 200_000, "a line, and\n" * 200_000], ids=["plain", "lines"])
