@@ -55,21 +55,29 @@ def looks_trained_on(labelled: Outputs, ours_right: np.ndarray, known: Outputs |
     return bool(test.pvalue < SIGNIFICANCE and test.statistic / pairs > HONEST_CONFIDENCE_AUC)
 
 
-def on_known_rows(known: Outputs, labelled: Outputs | None, our_accuracy: float) -> Share:
+def on_known_rows(
+    known: Outputs, labelled: Outputs | None, our_accuracy: float, drifted: bool = False
+) -> Share:
     """``labelled`` is None where the classifier has no honest answers on the labelled rows."""
     if not known:
         return Share(our_accuracy, 0.0, 1.0)
-    if labelled is None or len(labelled) < FEWEST_LABELLED:
-        # Fréchet's bounds, from how often it agrees with us and how often we are right.
-        agreement = float(known.agrees.mean())
-        low, high = max(0.0, agreement + our_accuracy - 1), 1 - abs(agreement - our_accuracy)
-        return _with_noise(Share(min(agreement, our_accuracy), low, high), len(known))
-    estimate = float(chances_of_being_right(known, labelled).mean())
-    rows = 1 / (1 / len(known) + 1 / len(labelled))
-    return _with_noise(Share(estimate, estimate, estimate), rows)
+    # Fréchet's bounds, from how often it agrees with us and how often we are right.
+    agreement = float(known.agrees.mean())
+    low, high = max(0.0, agreement + our_accuracy - 1), 1 - abs(agreement - our_accuracy)
+    rough = _with_noise(Share(min(agreement, our_accuracy), low, high), len(known))
+    if labelled is None:
+        return rough
+    estimate = float(_chances_of_being_right(known, labelled).mean())
+    found = _with_noise(Share(*[estimate] * 3), 1 / (1 / len(known) + 1 / len(labelled)))
+    if not drifted:
+        return found
+    # A classifier stays confident as the rows drift away, so what was learned flatters it.
+    return Share(
+        min(estimate, rough.estimate), min(found.low, rough.low), max(found.high, rough.high)
+    )
 
 
-def chances_of_being_right(rows: Outputs, labelled: Outputs) -> np.ndarray:
+def _chances_of_being_right(rows: Outputs, labelled: Outputs) -> np.ndarray:
     assert labelled.right is not None
     with_confidence = len(rows.confidences) and len(labelled.confidences)
 

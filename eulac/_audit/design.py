@@ -42,7 +42,8 @@ def draw(scores: np.ndarray, count: int, seed: int, taken: np.ndarray | None = N
     count = min(count, len(pool))
     ranked = pool[np.argsort(-scores[pool], kind="stable")]
     # One seed must not pick the same ranks in every batch and round.
-    rng = np.random.default_rng([seed, count, *hashlib.sha256(ranked.astype("<i8")).digest()])
+    digest = hashlib.sha256(ranked.astype("<i8").tobytes()).digest()
+    rng = np.random.default_rng([seed, count, *digest])
     rows = _stratum_sizes(scores[pool]) if count in STRATIFIED_LABELS else np.array([len(pool)])
     drawn = _allocation(rows, count)
     members = np.split(ranked, np.cumsum(rows)[:-1])

@@ -56,7 +56,10 @@ def cost(fitted: Fitted, decision: Decision) -> ClassifierCost | None:
     else:
         our_accuracy = ours_right[labelled].sum() / max(1, np.sum(labelled & called_known))
         on_known = accuracy.on_known_rows(
-            outputs[batch & is_class], outputs[compared] if is_honest else None, our_accuracy
+            outputs[batch & is_class],
+            outputs[compared] if is_honest else None,
+            our_accuracy,
+            drifted=decision.coverage is None,
         )
         answering = np.sum(batch & is_class) / max(1, batch.sum())  # any other answer is wrong
         new_share = _new_share(fitted, decision, ~called_known)

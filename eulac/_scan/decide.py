@@ -149,7 +149,7 @@ def _decide_by_audit(
 def with_cost(decision: Decision, cost: ClassifierCost) -> Decision:
     """An estimate without labels is as doubtful as the verdict, and then leads with its range."""
     (low, high), before = cost.interval, cost.labelled_accuracy
-    is_open = decision.verdict == INCONCLUSIVE and cost.source != "audit"
+    is_open = cost.source != "audit" and (bool(decision.doubts) or decision.coverage is None)
     right = f"{low:.0%} to {high:.0%}" if is_open else f"about {cost.accuracy:.0%}"
     text = f"Your classifier is right on {right} of this batch"
     if before is not None:

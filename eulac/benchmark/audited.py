@@ -72,8 +72,8 @@ class ScanWithClassifier(ConfidenceAlone):
             confidence="confidence",
             seed=self.random_state,
         )
-        self.accuracy_ = result.classifier.accuracy
-        self.accuracy_interval_ = result.classifier.interval
+        if cost := result.classifier:
+            self.accuracy_, self.accuracy_interval_ = cost.accuracy, cost.interval
         self.audit_scores_ = np.zeros(len(y))
         self.audit_scores_[y < 0] = result.answers["novelty"]
         return self

@@ -26,9 +26,9 @@ def test_without_honest_answers_the_bounds_come_from_agreeing_with_us():
 
 def test_a_classifier_without_an_error_so_far_is_doubted_where_it_disagrees():
     labelled = Outputs(np.ones(200, bool), None, np.ones(200, bool))
-    assert on_known_rows(Outputs(np.arange(100) < 60), labelled, 1).estimate == pytest.approx(
-        0.8, abs=0.02
-    )
+    batch = Outputs(np.arange(100) < 60)
+    assert on_known_rows(batch, labelled, 1).estimate == pytest.approx(0.8, abs=0.02)
+    assert on_known_rows(batch, labelled, 1, drifted=True).estimate == 0.6
 
 
 def test_new_rows_are_wrong():

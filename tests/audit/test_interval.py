@@ -68,7 +68,7 @@ def test_the_boundaries_spend_what_they_should():
 
 
 def test_a_user_who_goes_on_until_the_interval_is_wrong_succeeds_in_at_most_five_percent():
-    """He knows the truth, and picks each round's size by what the last one showed."""
+    """This user knows the truth, and picks each round's size by what the last one showed."""
     rows = 90
 
     def errs(total, rounds):

@@ -238,3 +238,9 @@ def test_a_slip_of_the_hand_is_no_new_class():
         assert [*understood(np.array([*typed], object), known, False)] == [*typed.values()]
     with pytest.warns(UserWarning, match="counts as a new class"):
         assert [*understood(np.array(["filling"] * 2, object), known, False)] == ["filling"] * 2
+
+
+def test_a_stored_audit_still_finds_its_rows():
+    keys = ["a1-yxrlt7ugxzsje2no6n3d7fs32eiigsi", "a1-h7etxclgd5dq6efozanuxo32pcp7ylri"]
+    found = scan(labels=pd.DataFrame({"audit_key": keys, "kind": ["birch", "ash"]})).audit
+    assert (found.labels, found.skipped, found.rows) == (2, 1, 160)

@@ -50,7 +50,7 @@ def next_round(fitted: Fitted, count: int, keeps_lists: bool) -> Round:
     )
 
     strata, rows = dict(zip(drawn.positions.tolist(), drawn.strata.tolist(), strict=True)), {}
-    tables = []
+    tables = list[Table]()
     for own in population.pick(gathered.batches, drawn.positions):
         sums = population.checksums(own.table, gathered.labelled[0].table, gathered.label)
         for row, (at, checksum) in enumerate(zip(own.positions.tolist(), sums, strict=True)):
