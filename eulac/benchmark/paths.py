@@ -14,6 +14,7 @@ DOWNLOADS = Path("data/downloads")
 _PACKAGE = Path(__file__).parents[1]
 # The rules, the config and the bundled data: the wheel's copy of them, or else the checkout.
 INSTALLED = _PACKAGE / "_suite" if (_PACKAGE / "_suite").is_dir() else _PACKAGE.parent
+PUBLISHED_FOLDERS = Path("results/paper"), INSTALLED / "results/paper"  # a suite's own, and eulac's
 
 
 def slug(name: str) -> str:

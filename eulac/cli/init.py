@@ -7,13 +7,29 @@ from ..benchmark.paths import INSTALLED
 
 COPIED = (
     "Snakefile",
-    "config.yaml",
     "profiles/default/config.yaml",
     "workflow/presets/quick.yaml",
     "workflow/profiles/slurm/config.yaml",
 )
 FIRST_RUN = "snakemake --cores 2 --configfile workflow/presets/quick.yaml"
+COMPARISON = "snakemake --cores 2 table1 --config compare=baselines.my_file.MyClass"
 WRITTEN = {
+    "config.yaml": """\
+# What you change. It lies over eulac's own methods, data sets and experiments, whose file
+# `python -m eulac.benchmark.config --shipped` prints. eulac's docs/suite.md describes every key.
+base: eulac
+
+methods:
+  # Mine: {estimator: baselines.my_file.MyClass, params: {depth: 3}}
+
+datasets:
+  # my tables: {path: "tables/*.arff"}  # a data set for each file
+
+experiments:
+  # my_table: {show: table, datasets: [my tables], methods: [OSNN, EULAC, Mine], reference: Mine}
+
+# compare: Mine  # fit only this method, and test it against the published trials
+""",
     "README.md": f"""\
 # A benchmark of learning with augmented classes
 
@@ -21,13 +37,17 @@ The rules come from the installed package (`pip install "eulac[benchmark]"`).
 
 | Here | Goes |
 | --- | --- |
-| `config.yaml` | Methods, data sets and experiments |
+| `config.yaml` | Your methods, data sets and experiments, over eulac's own |
 | `baselines/` | Your methods: a class in a `.py` file, or a rule in a `.smk` file |
 | `results/` | Tables, figures and `report.html` |
 
 For a first table:
 
     {FIRST_RUN}
+
+For your class in `baselines/my_file.py` against the published Table 1, in `results/run/table1.tex`:
+
+    {COMPARISON}
 
 `docs/suite.md` in eulac's repository describes every key.
 """,
@@ -55,5 +75,6 @@ def run(options: Namespace) -> None:
         path.write_bytes(files[path])
     print(
         "The suite is ready. For a first table (this needs the extra `benchmark`):\n"
-        f"  cd {shlex.quote(str(options.folder))}\n  {FIRST_RUN}"
+        f"  cd {shlex.quote(str(options.folder))}\n  {FIRST_RUN}\n"
+        f"For a class of your own against the published Table 1:\n  {COMPARISON}"
     )

@@ -220,6 +220,16 @@ def test_a_dry_run_goes_by_the_files_at_hand(monkeypatch, capsys):
     assert "mine is unavailable: there is no file a.csv" in said
 
 
+def test_a_run_that_is_offline_asks_no_server_and_one_that_is_strict_stops(server):
+    datasets = {"mine": {"url": f"{server.url}/mine.csv"}}
+    (available := plan(datasets=datasets).available).fetch(["mine"])
+    assert "offline" in available.reason("mine")
+    assert "EULAC_DATA_MIRROR" in available.reason("mine")
+    assert server.requests.total() == 0
+    with pytest.raises(ConfigError, match="strict: data set mine"):
+        plan(datasets=datasets, strict=True).available.fetch(["mine"])
+
+
 def test_a_method_may_run_on_fewer_samples():
     limited = plan(methods={"OSNN": {"samples": 4}}, datasets={"letter": {"samples": 2}})
     assert [limited.protocol("table1", "usps", name).samples for name in ("OSNN", "EVM")] == [4, 10]

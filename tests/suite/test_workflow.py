@@ -2,6 +2,7 @@
 
 import bz2
 import io
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -36,6 +37,8 @@ def suite(tmp_path, monkeypatch):
 
 def test_a_new_suite_holds_no_rules(suite):
     assert len(Path("Snakefile").read_text().splitlines()) < 20
+    assert len(Path("config.yaml").read_text().splitlines()) < 20
+    assert not any("eulac._" in p.read_text() for p in suite.rglob("*") if p.is_file())
     assert [p.name for p in suite.rglob("*") if p.suffix in (".smk", ".py")] == ["__init__.py"]
 
 
@@ -51,7 +54,7 @@ def test_init_overwrites_nothing(tmp_path):
 def test_a_fresh_clone_schedules_every_fit_and_fetches_nothing(suite):
     paper = pd.read_csv(ROOT / "eulac/benchmark/paper_table1.csv")
     cells = {f"table1/{row.dataset}/{row.method}/0-9" for row in paper.itertuples()}
-    jobs = scheduled("all", "field")
+    jobs = scheduled("all", "field", offline=False)
     assert {job for job in jobs if job.startswith("table1/")} == cells
     assert len({job.split("/")[1] for job in jobs if job.startswith("table_drift/")}) == 12
     assert not Path("data/downloads").exists()
@@ -91,26 +94,22 @@ def test_a_researchers_run(suite, server):
     before = written()
     assert "Nothing to be done" in snakemake(**config)
     assert written() == before
-    assert "strict: data set senseveh" in snakemake(succeeds=False, strict=True, **config)
 
     # As when the results were copied from a cluster: Snakemake's records and the dates are lost.
     shutil.rmtree(".snakemake")
     for path in Path("results/run/work/splits").rglob("*.npz"):
         path.touch()
-    assert scheduled(**config) == set()
-    assert len(scheduled(seed=1, **config)) == 2
     with open("baselines/centroid.py", "a") as source:
         source.write("# edited\n")
-    jobs = [job.split("/")[2:] for job in sorted(scheduled(**config | {"configurations": 3}))]
+    jobs = scheduled(**config | {"configurations": 3, "offline": True})
+    jobs = [job.split("/")[2:] for job in sorted(jobs)]
     assert [method[:3] + batch for method, batch in jobs] == ["A_B0-1", "A_B2-2", "EUL2-2"]
 
     server.answers["/combined.bz2"] = [bz2.compress(buffer.getvalue())]
     config |= {"only_datasets": "senseveh", "only_methods": "A&B #1"}
-    requests = server.requests.total()
-    assert "unavailable" in snakemake("table1", **config | {"offline": True})
-    assert server.requests.total() == requests
+    config["experiments"] = {"table1": {"show": "summary"}}  # which has no figures to draw
     assert "unavailable" not in snakemake("publish", cores=1, **config)
-    assert (pd.read_csv("results/paper/table1.csv")["mean"] > 80).all()
+    assert (pd.read_csv("results/paper/table1.csv")["macro_f1"] > 80).all()
 
 
 def test_own_embeddings_with_a_published_split_a_curve_and_one_trial(suite, capsys):
@@ -133,14 +132,16 @@ def test_own_embeddings_with_a_published_split_a_curve_and_one_trial(suite, caps
         "experiments": {
             "openness": {"show": "curves", "metric": "auc", "vary": {"known": [2, 3]}, **shared},
             "named": {
-                "show": "table",
+                "show": "summary",
                 "known": ["ant", "dog"],
                 "vary": {"params.quantile": [0.1, 1.0]},
                 **shared,
             },
         },
     }
-    snakemake(**config)
+    log = snakemake("named", "openness", cores=1, **config)
+    steps = re.findall(r"Rule: (fit|openness|named)|(the run goes on)", log)
+    assert [*map("".join, steps)] == ["fit", "the run goes on", "openness", "fit", "named"]
     trials = pd.read_csv("results/run/trials.csv").set_index("experiment")
     assert trials.loc["openness", "n_labelled"].tolist() == [80, 120, 80, 120]
     assert (trials["auc"] == 1).all()

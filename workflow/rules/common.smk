@@ -9,6 +9,7 @@ from eulac.benchmark.perform import perform
 from eulac.benchmark.plan import Planner
 from eulac.benchmark.plan.batches import minutes
 from eulac.benchmark.plan.checking import Checker
+from eulac.benchmark.plan.closing import early_message, finish
 from eulac.benchmark.reports.files import output_files
 
 
@@ -63,6 +64,10 @@ def cell(wildcards):
     return wildcards.experiment, DATASETS[wildcards.dataset]
 
 
+def in_turn(wildcards):
+    return plan.priority(wildcards.experiment)
+
+
 def inputs_of(make_job, by_digest_alone=False):
     """An input function. With `by_digest_alone`, newer inputs do not rerun a current job."""
 
@@ -90,3 +95,5 @@ def settle(experiments):
         datasets = [dataset for _, dataset in cells]
         (plan.available.foresee if workflow.dryrun else plan.available.fetch)(datasets)
         checker.check(cells)
+        for experiment in experiments:
+            checker.name_unpublished(experiment)

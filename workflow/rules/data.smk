@@ -16,6 +16,7 @@ rule prepare:
         inputs_of(prepare_job),
     output:
         CELL.data,
+    priority: lambda wildcards: plan.data_priority(DATASETS[wildcards.dataset])
     threads: 1
     resources:
         mem_mb=lambda wildcards: 4000 if embeds(wildcards) else 2000,
@@ -30,6 +31,7 @@ rule split:
     output:
         visible=CELL.visible("{batch}"),
         truth=CELL.truth("{batch}"),
+    priority: in_turn
     threads: 1
     resources:
         mem_mb=2000,

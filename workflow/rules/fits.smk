@@ -25,6 +25,7 @@ rule fit:
         CELL.fits("{method}", "{batch}"),
     log:
         CELL.log("{method}", "{batch}"),
+    priority: in_turn
     threads: lambda wildcards: method_entry(wildcards).threads
     resources:
         mem_mb=lambda wildcards: method_entry(wildcards).memory_mb + 500,
@@ -39,6 +40,7 @@ rule export:
         inputs_of(export_job),
     output:
         directory(SPLITS),
+    priority: in_turn
     threads: 1
     resources:
         mem_mb=2000,
@@ -52,6 +54,7 @@ rule score:
         inputs_of(score_job),
     output:
         CELL.scores,
+    priority: in_turn
     threads: 1
     resources:
         mem_mb=2000,

@@ -25,12 +25,16 @@ for experiment_name in plan.config.experiments:
             output_files(plan.view(experiment_name), RUN),
         params:
             experiment=experiment_name,
+        priority: plan.priority(experiment_name)
         threads: 1
         resources:
             mem_mb=2000,
             runtime=10,
         run:
             do(plan.present(params.experiment))
+            if workflow.is_main_process:
+                targets = workflow.dag_settings.targets
+                print(early_message(plan, targets, params.experiment), end="", flush=True)
 
 
 for track_name in plan.config.tracks:
@@ -81,10 +85,16 @@ def publishing(function, *arguments):
         raise WorkflowError(str(error)) from None
 
 
+def report_to_publish(_):
+    if plan.config.compare:
+        sys.exit("Error: compare publishes nothing; name the method in only_methods instead")
+    return rules.report.output
+
+
 # These two declare no output, so they always run, and no rule claims the published files.
 rule publish:
     input:
-        rules.report.output,
+        report_to_publish,
     localrule: True
     run:
         keys = plan.config
@@ -105,6 +115,4 @@ rule redraw:
 
 
 onsuccess:
-    from eulac.benchmark.plan.closing import closing_message
-
-    print(closing_message(plan, workflow.dag_settings.targets))
+    print(finish(plan, workflow.dag_settings.targets))

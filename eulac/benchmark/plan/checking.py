@@ -21,6 +21,7 @@ class Checker:
         self._plan = plan
         self._taken: dict[str, set[str]] = {}
         self._import_failures: dict[str, str | None] = {}
+        self._named: set[str] = set()
 
     def _pending(self, experiment: str, dataset: str) -> list[str]:
         plan = self._plan
@@ -59,6 +60,12 @@ class Checker:
             except ValueError as error:
                 raise ConfigError(str(error)) from None
         return self._taken[key]
+
+    def name_unpublished(self, experiment: str) -> None:
+        if experiment not in self._named and (names := self._plan.unpublished(experiment)):
+            text = f"Left out of {experiment}, with no published trials: {', '.join(names)}"
+            print(text, file=sys.stderr)
+        self._named.add(experiment)
 
     def check(self, cells: list[tuple[str, str]]) -> None:
         plan, entries = self._plan, self._plan.config.methods

@@ -120,6 +120,17 @@ class Stored:
         return [cell.fits(slug(self.method), batch) for batch in self.batches]
 
 
+@dataclass(frozen=True)
+class Borrowed:
+    """Methods whose trials are taken from a published run."""
+
+    methods: list[str]
+    folder: Path
+    digest: str  # of that run's files
+    compared: list[str]  # the methods whose trials decide which are taken
+    beside: str  # the file of scores that holds those
+
+
 @dataclass(frozen=True, kw_only=True)
 class ScoreJob(Job):
     function = "eulac.benchmark.run.scores:score"
@@ -129,6 +140,7 @@ class ScoreJob(Job):
     stored: list[Stored]
     metrics: dict[str, OwnMetric]
     unavailable: str | None  # the reason
+    borrowed: Borrowed | None
 
     @property
     def batches(self) -> list[str]:
@@ -136,10 +148,11 @@ class ScoreJob(Job):
 
     @property
     def inputs(self) -> list[str]:
+        beside = list({self.borrowed.beside} - {self.output}) if self.borrowed else []
         if self.unavailable is not None:
-            return []
+            return beside
         splits = [f(batch) for batch in self.batches for f in (self.cell.visible, self.cell.truth)]
-        return splits + [path for each in self.stored for path in each.paths(self.cell)]
+        return splits + [path for each in self.stored for path in each.paths(self.cell)] + beside
 
     @property
     def output(self) -> str:
@@ -178,6 +191,7 @@ class PresentJob(ResultJob):
 class CollectJob(ResultJob):
     function = "eulac.benchmark.run.results:collect"
     run: dict[str, Any]  # what provenance.json holds
+    borrowed: dict[Path, set[tuple[str, str, str]]]  # the cells from each published folder
 
 
 @dataclass(frozen=True, kw_only=True)

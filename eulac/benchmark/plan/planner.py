@@ -37,6 +37,7 @@ class Planner(Members):
         self.fit = cache(self._fit)
         self.score = cache(self._score)
         self.collect = cache(self._collect)
+        self._run_digest = cache(lambda folder: content_digest([folder / "trials.csv"]))
         self.reporting_source = cache(self._reporting_source)
 
     def _source(self, *functions: str) -> str:
@@ -126,9 +127,20 @@ class Planner(Members):
             shares_worker=self.is_ours(method) and recipe.memory_mb >= SHARED_WORKER_MB,
         )
 
+    def _home(self, experiment: str, dataset: str) -> str:
+        """The experiment under which the compared methods' fits are stored."""
+        return self.owner(experiment, dataset, self.config.compare[0])
+
+    def _borrowed(self, experiment: str, dataset: str) -> jobs.Borrowed | None:
+        if not (methods := self.borrowed_methods(experiment, dataset)):
+            return None
+        folder = self.published.folder(experiment, dataset)
+        beside = self.cell(self._home(experiment, dataset), dataset).scores
+        return jobs.Borrowed(methods, folder, self._run_digest(folder), self.config.compare, beside)
+
     def _score(self, experiment: str, dataset: str) -> jobs.ScoreJob:
         config, stored, digests = self.config, [], {}
-        for method in sorted(self.own_methods(experiment, dataset)):
+        for method in sorted(self.fitted_methods(experiment, dataset)):
             external, batches = (
                 config.methods[method].external,
                 self.batches(experiment, dataset, method),
@@ -149,9 +161,15 @@ class Planner(Members):
             jobs.ScoreJob.function, *(m.function for m in config.metrics.values())
         )
         metrics = {name: metric.function for name, metric in config.metrics.items()}
+        facts = [digests, configurations, reason, metrics, source]
+        if borrowed := self._borrowed(experiment, dataset):
+            facts.append([borrowed.methods, borrowed.digest])
+            if not stored:
+                facts.append(self.score(self._home(experiment, dataset), dataset).digest)
         return jobs.ScoreJob(
             root=self.root,
-            digest=digest([digests, configurations, reason, metrics, source]),
+            digest=digest(facts),
+            borrowed=borrowed,
             protocol=self.protocol(experiment, dataset),
             cell=self.cell(experiment, dataset),
             configurations=configurations,
@@ -179,21 +197,29 @@ class Planner(Members):
         shared = self._result(first, self.scores([experiment]), view.model_dump(), strict)
         return jobs.PresentJob(**shared, view=view, strict=strict)
 
-    def _collect(self) -> jobs.CollectJob:
-        config, views = self.config, [self.view(name) for name in self.experiments()]
+    def _collect(self, *experiments: str) -> jobs.CollectJob:
+        """By default those of the default target."""
+        names = list(experiments) or self.experiments()
+        config, views = self.config, [self.view(name) for name in names]
         files = [f for view in views for name in view.datasets for f in config.datasets[name].files]
         locations = {str(file.path or file.name): file.location for file in files}
         run = {
             "config": config.model_dump(mode="json", by_alias=True, exclude_none=True),
             "views": [view.model_dump(mode="json") for view in views],
             "catalogue": [view.model_dump(mode="json") for view in self.catalogue()],
-            "method_sources": {m: self.method_source(m) for view in views for m in view.methods},
+            "method_sources": {
+                m: self.method_source(m) for v in views for m in v.methods if m not in v.borrowed
+            },
             "data_sha256": {
                 name: file_sha256(at) for name, at in locations.items() if at.is_file()
             },
         }
-        scores = self.scores(self.experiments())
-        return jobs.CollectJob(**self._result(f"{self.folder}/trials.csv", scores, run), run=run)
+        borrowed: dict[Path, set[tuple[str, str, str]]] = {}
+        for cell in {cell for name in names for cell in self.cells(name)}:
+            for method in self.borrowed_methods(*cell):
+                borrowed.setdefault(self.published.folder(*cell), set()).add((*cell, method))
+        shared = self._result(f"{self.folder}/trials.csv", self.scores(names), run)
+        return jobs.CollectJob(**shared, run=run, borrowed=borrowed)
 
     def report(self) -> jobs.ReportJob:
         needs: list[jobs.Job] = [self.collect(), *map(self.present, self.experiments())]

@@ -112,6 +112,7 @@ class View(ReportSettings):
     vary: list[str] = []
     extends: list[str] = []  # the experiments whose fits it reuses, nearest first
     given: dict[str, list[str]] = {}
+    borrowed: list[str] = []  # methods whose trials were not run here, but are the published ones
     notes: dict[str, str | None] = {}
     metrics: dict[str, OwnMetric] = {}
     paper: bool = False  # it follows the paper's protocol, so the paper's figures compare

@@ -125,7 +125,7 @@ def with_releases(run: Run) -> pd.DataFrame:
         return run.trials
     cells = run.trials[CELL].itertuples(index=False, name=None)
     processors = [
-        processor and f"{processor}, eulac {releases.get(cell)}"
+        processor and f"{processor.partition(', eulac ')[0]}, eulac {releases.get(cell)}"
         for processor, cell in zip(run.trials["processor"], cells, strict=True)
     ]
     return run.trials.assign(processor=processors)

@@ -71,6 +71,11 @@ def cell_notes(cells: pd.DataFrame, view: View) -> list[Note]:
         for kind, (mark, meaning) in GIVEN.items()
         if (marked := [heading(m, view) for m in view.methods if kind in view.given.get(m, [])])
     ]
+    if view.borrowed:
+        ran = ", ".join(name for name in view.methods if name not in view.borrowed)
+        notes.append(
+            Note(f"Run here: {ran}. The others' are published trials, on the same splits.")
+        )
     tried = (cells["n"] + cells["failed"]).groupby(cells["row"]).transform("max")
     if len(partial := cells.assign(of=tried)[cells["partial"]]):
         notes.append(

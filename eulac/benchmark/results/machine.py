@@ -1,5 +1,6 @@
 """The machine and the software that a run used."""
 
+import json
 import os
 import platform
 import subprocess
@@ -9,8 +10,11 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from ..paths import INSTALLED
+
+CONTENT = "baselines", "config.yaml"
 PACKAGES = (
-    "eulac numpy scipy scikit-learn numba pandas snakemake libsvm-official lightgbm torch "
+    "eulac numpy scipy scikit-learn numba pandas pyarrow snakemake libsvm-official lightgbm torch "
     "sentence-transformers transformers"
 )
 
@@ -24,17 +28,27 @@ def processor() -> str:
     return platform.processor() or platform.machine()
 
 
-def _commit() -> str | None:
-    """The package's commit, where it runs from a checkout."""
-    root = Path(__file__).parents[3]
-
+def _checked_out(root: Path, *sources: str) -> str | None:
     def git(*arguments: str) -> str:
-        return subprocess.check_output(["git", *arguments], cwd=root, text=True).strip()
+        command = ["git", *arguments]
+        return subprocess.check_output(
+            command, cwd=root, text=True, stderr=subprocess.DEVNULL
+        ).strip()
 
     with suppress(OSError, subprocess.CalledProcessError):
         if (root / ".git").exists():
-            edited = git("status", "--porcelain", "--", "eulac")
+            edited = git("status", "--porcelain", "--", *sources)
             return git("rev-parse", "--short=12", "HEAD") + (" with edits" if edited else "")
+    return None
+
+
+def _commit() -> str | None:
+    """The package's, where it runs from a checkout or was installed from a repository."""
+    if commit := _checked_out(INSTALLED, "eulac", *CONTENT):
+        return commit
+    with suppress(metadata.PackageNotFoundError, KeyError):
+        origin = json.loads(metadata.distribution("eulac").read_text("direct_url.json") or "{}")
+        return origin["vcs_info"]["commit_id"][:12]
     return None
 
 
@@ -44,4 +58,5 @@ def describe_machine() -> dict[str, Any]:
         with suppress(metadata.PackageNotFoundError):
             versions[package] = metadata.version(package)
     machine = {"cpu": processor(), "cores": os.cpu_count(), "system": platform.system()}
-    return {"versions": versions, "commit": _commit(), **machine}
+    commits = {"commit": _commit(), "suite_commit": _checked_out(Path.cwd(), *CONTENT)}
+    return {"versions": versions, **commits, **machine}

@@ -28,7 +28,7 @@ def _check_origin(old: Part, new: Part) -> None:
             raise ValueError(f"it has another value for experiments.{name}.scale")
 
 
-def _check_splits(kept: pd.DataFrame, added: pd.DataFrame, family: Collection[str]) -> None:
+def check_splits(kept: pd.DataFrame, added: pd.DataFrame, family: Collection[str]) -> None:
     kept, added = (trials[trials["experiment"].isin(family)] for trials in (kept, added))
     kept, added = (trials[~trials["status"].isin(NO_SPLIT)] for trials in (kept, added))
     if not len(kept) or not len(added):
@@ -45,7 +45,8 @@ def _check_splits(kept: pd.DataFrame, added: pd.DataFrame, family: Collection[st
     for column in SPLIT:
         recorded = pairs.dropna(subset=[column, f"{column} now"])
         for dataset in recorded["dataset"][recorded[column] != recorded[f"{column} now"]]:
-            raise ValueError(f"its splits of {dataset} in {name} are others ({column} differs)")
+            cause = "the digest of their rows" if column == "split" else column
+            raise ValueError(f"its splits of {dataset} in {name} are others ({cause} differs)")
 
 
 def _check_counts(old: pd.DataFrame, new: pd.DataFrame) -> None:
@@ -80,27 +81,19 @@ def merge(
 
     A family is a set of experiments whose trials are shown together, and so must share splits.
     """
-
-    def fitted(trials: pd.DataFrame) -> set[tuple[str, str, str]]:
-        return cells_of(trials[trials["status"] == "ok"])
-
     # A data set or a method that could not be run this time takes no result away.
-    replaced = cells_of(new.trials) - (fitted(old.trials) - fitted(new.trials))
+    replaced = cells_of(new.trials) - (old.fitted - new.fitted)
     both = pd.concat(
         [old.trials[~_among(old.trials, replaced)], new.trials[_among(new.trials, replaced)]],
         keys=["old", "new"],
     )
     is_new = both.index.get_level_values(0) == "new"
-    earlier = [
-        part.model_copy(update={"trials": holdings(part.cells - replaced)})
-        for part in old.provenance.parts
-        if part.cells - replaced
-    ]
+    earlier = old.provenance.parts_with(cells_of(old.trials) - replaced)
     try:
         for part in earlier:
             _check_origin(part, new.provenance)
         for family in families:
-            _check_splits(both[~is_new], both[is_new], family)
+            check_splits(both[~is_new], both[is_new], family)
     except ValueError as error:
         raise ValueError(f"This run cannot be mixed with the published one: {error}.") from None
     if not allow_fewer:

@@ -18,6 +18,7 @@ class Part(BaseModel):
 
     versions: dict[str, str]
     commit: str | None
+    suite_commit: str | None = None  # of the folder that the run was made in
     cpu: str
     cores: int | None
     system: str
@@ -49,6 +50,14 @@ class Provenance(Part):
     def parts(self) -> list[Part]:
         own = Part(**self.model_dump(exclude={*Provenance.model_fields} - {*Part.model_fields}))
         return [own, *self.earlier]
+
+    def parts_with(self, cells: set[tuple[str, str, str]]) -> list[Part]:
+        """The runs that these cells come from, each with no other."""
+        return [
+            part.model_copy(update={"trials": holdings(part.cells & cells)})
+            for part in self.parts
+            if part.cells & cells
+        ]
 
 
 def cells_of(trials: pd.DataFrame) -> set[tuple[str, str, str]]:

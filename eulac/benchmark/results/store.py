@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,11 @@ TRIALS, PROVENANCE = "trials.csv", "provenance.json"
 class Run:
     trials: pd.DataFrame
     provenance: Provenance
+
+    @cached_property
+    def fitted(self) -> set[tuple[str, str, str]]:
+        """The (experiment, data set, method) with at least one score."""
+        return cells_of(self.trials[self.trials["status"] == "ok"])
 
     @classmethod
     def read(cls, folder: Path) -> "Run":
@@ -48,9 +54,22 @@ class Run:
 
 
 def collect(
-    scores: Iterable[str | Path], run: Mapping[str, Any], trials: str | Path, provenance: str | Path
+    scores: Iterable[str | Path],
+    run: Mapping[str, Any],
+    trials: str | Path,
+    provenance: str | Path,
+    borrowed: Mapping[Path, set[tuple[str, str, str]]] | None = None,
 ) -> None:
-    """``run`` holds the resolved config, the experiments' views and the checksums."""
+    """``run`` holds the resolved config, the experiments' views and the checksums.
+
+    ``borrowed`` has the cells from each published folder, which keep their own provenance.
+    """
     rows = read_trials(scores)
-    record = Provenance(**describe_machine(), **run, trials=holdings(cells_of(rows)))
+    earlier = [
+        part
+        for folder, cells in (borrowed or {}).items()
+        for part in Run.read(folder).provenance.parts_with(cells & cells_of(rows))
+    ]
+    own = cells_of(rows).difference(*(part.cells for part in earlier))
+    record = Provenance(**describe_machine(), **run, trials=holdings(own), earlier=earlier)
     Run(rows, record).write(trials, provenance)

@@ -18,6 +18,11 @@ def completed(trials: pd.DataFrame) -> pd.DataFrame:
     return trials.assign(**{name: trials[name].astype(object).fillna("") for name in TEXT})
 
 
+def joined(frames: list[pd.DataFrame]) -> pd.DataFrame:
+    """An empty frame is left out, as its columns have no type and would spoil the others'."""
+    return completed(pd.concat([f for f in frames if len(f)] or frames, ignore_index=True))
+
+
 def write_trials(trials: pd.DataFrame, path: str | Path) -> None:
     trials = completed(trials).astype(dict.fromkeys(COUNTS, "Int64")).round({"fit_seconds": 3})
     write_csv(trials, path, float_format="%.7g")
@@ -27,7 +32,7 @@ def read_trials(paths: Iterable[str | Path]) -> pd.DataFrame:
     # Names such as "NA" or "007" stay as they are.
     options = {"dtype": dict.fromkeys(TEXT, str), "keep_default_na": False, "na_values": [""]}
     frames = [pd.read_csv(path, low_memory=False, **options) for path in paths]
-    trials = completed(pd.concat(frames, ignore_index=True))
+    trials = joined(frames)
     return trials.assign(**{name: trials[name].map(unguard) for name in TEXT})
 
 

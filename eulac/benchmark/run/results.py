@@ -18,7 +18,7 @@ def present(job: PresentJob) -> None:
 
 
 def collect(job: CollectJob) -> None:
-    store.collect(job.inputs, job.run, job.output, f"{job.folder}/provenance.json")
+    store.collect(job.inputs, job.run, job.output, f"{job.folder}/provenance.json", job.borrowed)
 
 
 def report(job: ReportJob) -> None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..evaluate import Fit, Truth, write_scores
+from ..results.borrowing import add_published
 from ..splits.drawing import Secret, Visible
 from ..splits.trials import Trial
 from .external import external_outcome
@@ -86,3 +87,5 @@ def _fits(job: ScoreJob) -> Iterator[Fit]:
 
 def score(job: ScoreJob) -> None:
     write_scores(_fits(job), job.output, job.metrics)
+    if job.borrowed:
+        add_published(job.output, job.cell.experiment, job.protocol.dataset, job.borrowed)

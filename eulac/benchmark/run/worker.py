@@ -4,6 +4,8 @@ Starting one takes seconds, most of it imports, so an idle one is kept for the n
 """
 
 import atexit
+import gc
+import multiprocessing
 import os
 import pkgutil
 import signal
@@ -18,12 +20,14 @@ from pathlib import Path
 from typing import Any
 
 import psutil
+from joblib.externals.loky import get_reusable_executor
 from joblib.externals.loky.backend import get_context
 
 THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA")
 # glibc then reuses the memory of freed arrays, which saves a small fit a tenth of its time.
 ALLOCATOR = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 LIGHT_MEGABYTES = 600  # a heavier worker is not kept, as its memory would count against a method
+LEAVING_SECONDS = 5
 KEPT_LOG_BYTES = 200_000  # at each end
 # These ask a whole run to end, and say nothing about the method.
 ENDING = {"SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGXCPU"}
@@ -62,6 +66,9 @@ def _serve(connection: Connection, root: str) -> None:
                 answer = None, RuntimeError(traceback.format_exc())
             sys.stdout.flush()
             connection.send(answer)
+    if multiprocessing.active_children():  # joblib keeps its processes, and leaving waits for them
+        get_reusable_executor(1).shutdown()
+    gc.freeze()  # or leaving takes half a second
 
 
 def _trim(log: str | None) -> None:
@@ -146,7 +153,7 @@ class Worker:
                 raise KilledError("the process was killed: SIGKILL") from None
             raise StoppedError(f"the process crashed: {cause}") from None
         except BaseException:
-            self.stop()
+            self.stop(0)
             raise
         finally:
             _trim(log)
@@ -154,13 +161,16 @@ class Worker:
             raise error
         return result
 
-    def stop(self) -> None:
+    def stop(self, seconds: float = LEAVING_SECONDS) -> None:
+        """One that leaves by itself frees its semaphores; what is left after that is killed."""
         if self._process is not None:
-            for process in self._family():
+            family = self._family()
+            self._connection.close()
+            self._process.join(seconds)
+            for process in family:
                 with suppress(psutil.Error):
                     process.kill()
             self._process.join()
-            self._connection.close()
         self._process = None
 
 
