@@ -44,13 +44,36 @@ def call(model: Any, name: str, X: Any) -> Any:
 
 
 def novelty_score(model: Any, X: Any) -> np.ndarray:
-    """``model.novelty_score(X)``, also where the method is inside pipelines or searches."""
+    """``model.novelty_score(X)``, also where the method is inside pipelines or searches.
+
+    Parameters
+    ----------
+    model : estimator
+        Any fitted method, also inside pipelines, searches or frozen estimators.
+    X : array, DataFrame or sparse matrix
+        The rows, as the outermost layer takes them.
+
+    Returns
+    -------
+    array of shape (rows,)
+        Larger means more likely augmented.
+    """
     return call(model, "novelty_score", X)
 
 
 def is_new(model: Any, X: Any) -> np.ndarray:
-    """True where ``model.predict(X)`` says "augmented", whatever type the labels have.
+    """Say which rows are new, whatever type the labels have.
 
-    The model is any method, also inside pipelines or searches.
+    Parameters
+    ----------
+    model : estimator
+        Any fitted method, also inside pipelines, searches or frozen estimators.
+    X : array, DataFrame or sparse matrix
+        The rows, as the outermost layer takes them.
+
+    Returns
+    -------
+    boolean array of shape (rows,)
+        True where ``model.predict(X)`` says "augmented".
     """
     return labels.marked(np.asarray(model.predict(X)), attribute(model, "augmented_label", -1))

@@ -63,9 +63,9 @@ def scan(
         :meth:`ScanResult.draw_audit`. Give the batch itself to use the labels in it.
     unlabelled_as : str or list of str, optional
         Labels that stand for none.
-    keep_case : bool, default False
+    keep_case : bool, default=False
         Whether labels and categories that differ only in case are different.
-    prior_shift : bool, default False
+    prior_shift : bool, default=False
         Take it as given that the known classes' shares differ between the inputs.
     text : str or list of str, optional
         Columns of free text.
@@ -89,21 +89,22 @@ def scan(
         Instead of those two columns, a fitted classifier with ``predict``, and perhaps
         ``predict_proba``. It gets the columns in its ``feature_names_in_``, or else the matrix,
         the one text column as a list, or the feature columns as an array.
-    augmented_label : str, default "augmented"
-        What new rows are called.
+    augmented_label : str, optional
+        What new rows are called, in place of "augmented".
     fdr : float, optional
         Flag new rows, with at most this share of false flags on average.
     fail_above : float, optional
         The share that the result's ``exit_code`` is about.
     sample : int, optional
         Fit on at most this many rows of each input. By default 100,000, or fewer wide ones.
-    seed : int, default 0
+    seed : int, default=0
         Equal seeds give equal results.
-    decimal, delimiter, encoding, sheet : str, optional
-        Where a file is ambiguous: its decimal mark, the mark between cells, its text encoding,
-        and the sheet of a workbook.
+    decimal, delimiter, encoding : str, optional
+        Where a file is ambiguous: its decimal mark, the mark between cells, and its text encoding.
     header : bool, optional
         Whether a file's first row names the columns.
+    sheet : str, optional
+        Of a workbook.
     matrix : str, optional
         An ``obsm`` key or a layer of AnnData, or a key of ``.npz``.
 

@@ -1,15 +1,18 @@
 """What ``eulac.scan`` returns."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict
 from functools import cached_property
 from numbers import Integral
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from .._store import save
 from .._store.model import Model
+from .._tables import Table
 from .._tables.address import Location, location
 from .._tables.atomic import write_text
 from . import destinations, difference, summary
@@ -26,11 +29,6 @@ class ScanResult(Findings):
     """The result of :func:`eulac.scan`. Each key of the command's JSON is an attribute.
 
     ``print`` shows the command's text, and a notebook shows a summary with the groups.
-
-    Parameters
-    ----------
-    found, fitted
-        The scan's findings and its fit. Only :func:`eulac.scan` makes a result.
 
     Attributes
     ----------
@@ -143,17 +141,16 @@ class ScanResult(Findings):
         Returns
         -------
         DataFrame
-            The rows of ``--to-label``. Fill in the last column, and pass it to the next scan as
-            ``labels``.
+            The rows of ``--to-label``, on the batch's own index. Fill in the last column, and pass
+            it to the next scan as ``labels``.
         """
-        if count < 1:
-            raise ValueError(f"count must be a number of rows, not {count!r}.")
-        blocks = blocks_to_label(self.fitted, worth_labelling(self.fitted, count), True)
-        frames = [
-            table.cells.to_pandas().reindex(range(len(table))).assign(**added)
-            for table, added in blocks
-        ]
-        return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
+        _check_count(count)
+        fitted, rows = self.fitted, worth_labelling(self.fitted, count)
+        rows = rows[np.argsort(fitted.origin[rows], kind="stable")]  # as the blocks come
+        starts = np.cumsum([0, *(batch.source.rows or 0 for batch in fitted.gathered.batches)])
+        positions = np.concatenate([sample.positions for sample in fitted.samples])[rows]
+        positions += starts[fitted.origin[rows] - len(fitted.gathered.labelled)]
+        return self._frame(blocks_to_label(fitted, rows, True), positions)
 
     def draw_audit(self, count: int = 100) -> pd.DataFrame:
         """Draw a random sample of the batch, whose labels settle how much of it is new.
@@ -162,7 +159,7 @@ class ScanResult(Findings):
 
         Parameters
         ----------
-        count : int, default 100
+        count : int, default=100
             How many rows, or all that are left.
 
         Returns
@@ -171,17 +168,17 @@ class ScanResult(Findings):
             The rows in random order, on the batch's own index. Fill in the last column, keep
             ``audit_key``, and pass it to a scan of the same batch as ``labels``.
         """
-        if not isinstance(count, Integral) or count < 1:
-            raise ValueError(f"count must be a number of rows, not {count!r}.")
+        _check_count(count)
         drawn = next_round(self.fitted, count, True)
+        return self._frame(drawn.blocks, drawn.positions)
+
+    def _frame(self, blocks: Iterable[tuple[Table, dict]], positions: np.ndarray) -> pd.DataFrame:
+        """``positions`` count through all batches."""
         frames = [
-            table.cells.to_pandas()
-            .reset_index(drop=True)
-            .reindex(range(len(table)))
-            .assign(**added)
-            for table, added in drawn.blocks
+            table.cells.to_pandas(ignore_metadata=True).reindex(range(len(table))).assign(**added)
+            for table, added in blocks
         ]
-        return pd.concat(frames).set_axis(batch_index(self.fitted)[drawn.positions])
+        return pd.concat(frames or [pd.DataFrame()]).set_axis(batch_index(self.fitted)[positions])
 
     def audit_size(self, width: float) -> int:
         """Say about how many labels an audit, or its next round, takes for a wanted width.
@@ -209,3 +206,8 @@ class ScanResult(Findings):
 
     def _repr_html_(self) -> str:
         return summary.html(self)
+
+
+def _check_count(count: int) -> None:
+    if not isinstance(count, Integral) or count < 1:
+        raise ValueError(f"count must be a number of rows, not {count!r}.")

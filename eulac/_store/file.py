@@ -23,6 +23,13 @@ def save(model: Any, path: str | Location) -> None:
     """Write a fitted ``EULAC``, ``RefinedEULAC`` or ``NewClassFinder``, or a loaded model.
 
     The file holds training rows' features: share it as you would share the data.
+
+    Parameters
+    ----------
+    model : estimator
+        Fitted.
+    path : str or path
+        The file, which is replaced if it exists.
     """
     arrays, is_table = Arrays(), isinstance(model, Model)
     document = {
@@ -36,10 +43,23 @@ def save(model: Any, path: str | Location) -> None:
 
 
 def load(path: str | Location) -> Any:
-    """Read a model file, which runs no code. ``ValueError`` names what is wrong with a bad one.
+    """Read a model file, which runs no code.
 
-    An estimator comes back as it was saved. A model that the command fitted comes back as an
-    object whose ``predict``, ``novelty_score`` and ``annotate`` take a raw DataFrame.
+    Parameters
+    ----------
+    path : str or path
+        A file of ``save``, ``eulac fit`` or ``eulac scan --model``, from any release.
+
+    Returns
+    -------
+    estimator or model
+        An estimator comes back as it was saved. A scan's model comes back as an object whose
+        ``predict``, ``novelty_score`` and ``annotate`` take a raw DataFrame.
+
+    Raises
+    ------
+    ValueError
+        With what is wrong with a bad file.
     """
     with (path := location(path)).open("rb") as file:
         try:

@@ -79,19 +79,63 @@ class Model:
         return self._named(self._answers(self.encoder.transform(rows)))
 
     def predict(self, rows: Any) -> np.ndarray:
-        """A known class's name, or ``augmented_label``, for each row."""
+        """Name each row's class.
+
+        Parameters
+        ----------
+        rows : DataFrame or array
+            As they are in the files.
+
+        Returns
+        -------
+        array of shape (rows,)
+            A known class's name, or ``augmented_label``.
+        """
         return self._columns(rows)["prediction"]
 
     def novelty_score(self, rows: Any) -> np.ndarray:
-        """Larger means more likely new; positive where ``predict`` says so."""
+        """Say how new each row seems.
+
+        Parameters
+        ----------
+        rows : DataFrame or array
+            As they are in the files.
+
+        Returns
+        -------
+        array of shape (rows,)
+            Larger means more likely new; positive where ``predict`` says so.
+        """
         return self._columns(rows)["novelty"]
 
     def predict_group(self, rows: Any) -> np.ndarray:
-        """0, 1, … for a group's rows, -1 for a known class's, and -2 for other new rows."""
+        """Name each row's group.
+
+        Parameters
+        ----------
+        rows : DataFrame or array
+            As they are in the files.
+
+        Returns
+        -------
+        array of shape (rows,)
+            0, 1, … for a group's rows, -1 for a known class's, and -2 for other new rows.
+        """
         return self._columns(rows)["group"]
 
     def annotate(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """A copy with the columns ``prediction``, ``novelty``, ``best_known`` and ``group``."""
+        """Add all answers to the rows.
+
+        Parameters
+        ----------
+        rows : DataFrame
+            As they are in the files.
+
+        Returns
+        -------
+        DataFrame
+            A copy with the columns ``prediction``, ``novelty``, ``best_known`` and ``group``.
+        """
         columns = self._columns(rows)
         return rows.assign(**{free_name(n, rows.columns): values for n, values in columns.items()})
 

@@ -1,4 +1,4 @@
-"""The commands of docs/examples.md, on samples of the real files and with no embedder."""
+"""The commands of docs/examples.md, the README's Python, and the notebook."""
 
 import re
 import runpy
@@ -7,7 +7,10 @@ import sys
 from pathlib import Path
 from urllib.parse import unquote
 
+import nbformat
+import pandas as pd
 import pytest
+from nbclient import NotebookClient
 
 from tests.cli.weeks import run
 from tests.problems import ROOT
@@ -44,9 +47,43 @@ def test_support_messages(follow):
     assert second["labelled_rows"] == 1050
 
 
+@pytest.mark.extra("sentence_transformers")
+def test_the_readmes_example_from_files_and_from_frames(follow):
+    scans = follow("Support messages", "intents/banking")
+    printed = next(scans)
+    readme = (ROOT / "README.md").read_text()
+    assert (printed["verdict"], len(printed["groups"])) == ("new_classes", 3)
+    assert printed["interval"][0] < 0.08 < printed["interval"][1] < printed["interval"][0] + 0.06
+    assert printed["new_share"] == pytest.approx(0.08, abs=0.01)
+    quoted = re.search(r"New classes: about ([\d.]+)% of the rows, in 3 groups", readme)[1]
+    assert printed["new_share"] == pytest.approx(float(quoted) / 100, abs=0.003)
+    messages = pd.read_csv("train.tsv", sep="\t")
+    intents = dict(zip(messages["text"].str.strip(), messages["label"], strict=True))
+    found = [{intents[own["text"]] for own in group["examples"]} for group in printed["groups"]]
+    assert [*map(len, found)] == [1, 1, 1]
+    assert len(set.union(*found) - {own["name"] for own in printed["classes"]}) == 3
+
+    names = {name: pd.read_csv(f"{name}.csv") for name in ("labelled", "batch")}
+    code = re.search(r"```py\n(.*?)```", readme, re.S)[1]
+    assert len(code.splitlines()) == 3
+    exec(code, names)
+    assert without_places(names["result"].to_dict()) == without_places(printed)
+    assert next(scans)["verdict"] == "nothing_new"
+
+
+def without_places(found):
+    """A frame has no name or lines, and no file is written."""
+    if isinstance(found, dict):
+        places = ("file", "files", "line", "unit")
+        return {key: without_places(own) for key, own in found.items() if key not in places}
+    return [*map(without_places, found)] if isinstance(found, list) else found
+
+
 def test_network_traffic(follow):
     (found,) = follow("Network traffic", "nsl-kdd", "--sample 600")
     assert found["drift"]["detected"]
+    assert found["verdict"] != "nothing_new"
+    assert found["coverage"] is None
     assert len(Path("connections.csv").read_text().splitlines()) == 22_544 + 1
 
 
@@ -56,6 +93,7 @@ def test_cells(follow):
 
     (found,) = follow("Cells", "pancreas")
     assert found["drift"]["detected"]
+    assert found["new_share"] == pytest.approx(0.291, abs=0.1)
     cells = anndata.read_h5ad("annotated.h5ad").obs
     called = cells["prediction"] == "augmented"
     new = ~cells["cell_type"].isin(anndata.read_h5ad("xin.h5ad").obs["cell_type"])
@@ -64,3 +102,18 @@ def test_cells(follow):
     assert called[~new].mean() < 0.2
     low, high = found["interval"]
     assert low < new.mean() < high < low + 0.35
+
+
+def test_the_notebook(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    notebook = nbformat.read(ROOT / "examples/scan.ipynb", 4)
+    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    first, table, second = (
+        o.data["text/html"] for o in outputs if "text/html" in o.get("data", ())
+    )
+    assert "<h3>New classes" in first
+    assert "in 1 group" in first
+    assert "augmented" in table
+    assert "<h3>Nothing new" in second
+    assert {path.name for path in tmp_path.iterdir()} == {"digits.eulac", "report.html"}

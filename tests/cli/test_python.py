@@ -90,12 +90,15 @@ def test_a_list_of_batches():
     found = eulac.scan(LABELLED, [QUIET.drop(columns="kind"), ROWS], **OPTIONS)
     assert [batch.verdict for batch in found.batches] == ["nothing_new", "new_classes"]
     assert found.answers.index.tolist() == [*QUIET.index, *ROWS.index]
+    asked = found.to_label(30)
+    assert asked["tag"].tolist() == pd.concat([QUIET, ROWS])["tag"][asked.index].tolist()
     assert found.answers["batch"].tolist() == ["batch 1"] * 120 + ["batch 2"] * 160
 
 
 def test_a_round_of_labelling(result):
     asked = result.to_label(20)
     assert asked["kind"].isna().all()
+    assert asked["tag"].equals(ROWS["tag"][asked.index])
     asked["kind"] = asked["tag"].map(BATCH.set_index("tag")["kind"])
     again = eulac.scan(LABELLED, ROWS, **OPTIONS, labels=asked)
     assert (again.verdict, again.rows) == ("nothing_new", 140)

@@ -1,5 +1,6 @@
 """A public name's docstring has each argument with its real default, and what comes back."""
 
+import dataclasses
 import importlib
 import inspect
 import re
@@ -8,11 +9,12 @@ import pytest
 
 from tests.problems import torch_if
 
-LAZY_PACKAGES = ["baselines", "metrics", "theta", "toolkit"]
+PACKAGES = ["baselines", "metrics", "theta", "toolkit"]
 NAMES = [
+    *("scan", "ScanResult", "save", "load", "is_new", "novelty_score", "_store.model.Model"),
     *(
         f"{package}.{name}"
-        for package in LAZY_PACKAGES
+        for package in PACKAGES
         for name in importlib.import_module(f"eulac.{package}").__all__
     ),
     *(f"deep.{name}" for name in ("DeepEULAC", "LACLoss", "MixedBatchSampler")),
@@ -22,17 +24,21 @@ NOT_OURS = {"toolkit.Interval", "toolkit.Rows", "toolkit.StrOptions"}
 
 def check(doc, function, returns):
     section = re.search(r"Parameters\n-+\n(.*?)(\n\n|$)", doc, re.S)
-    entries = re.findall(r"^(\w+) : (.*)\n    \S", section[1] if section else "", re.M)
+    lines = re.findall(r"^(\w[\w, ]*) : (.*)\n    \S", section[1] if section else "", re.M)
+    entries = [(name, kind) for names, kind in lines for name in names.split(", ")]
     signature = inspect.signature(function)
     arguments = [
         each
         for each in signature.parameters.values()
-        if each.name != "self" and each.kind is each.POSITIONAL_OR_KEYWORD
+        if each.name != "self" and each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
     ]
     assert [name for name, _ in entries] == [each.name for each in arguments], function
     for (_, kind), argument in zip(entries, arguments, strict=True):
-        stated = eval(kind.split(", default=")[1]) if ", default=" in kind else argument.empty
-        assert stated == argument.default
+        if kind.endswith(", optional"):
+            assert argument.default in (None, ()), argument
+        else:
+            stated = eval(kind.split(", default=")[1]) if ", default=" in kind else argument.empty
+            assert stated == argument.default, argument
     if returns and signature.return_annotation is not None:
         assert "Returns\n---" in doc, function
 
@@ -46,13 +52,15 @@ def check(doc, function, returns):
     ],
 )
 def test_arguments_and_results(name):
-    package, attribute = name.split(".")
-    found = getattr(importlib.import_module(f"eulac.{package}"), attribute)
+    package, _, attribute = f"eulac.{name}".rpartition(".")
+    found = getattr(importlib.import_module(package), attribute)
     assert found.__doc__
     if inspect.isfunction(found):
         check(inspect.getdoc(found), found, returns=True)
         return
-    if inspect.isfunction(found.__init__):
+    if dataclasses.is_dataclass(found) and "Parameters" not in found.__doc__:  # only read by users
+        assert "Attributes\n---" in inspect.getdoc(found)
+    elif inspect.isfunction(found.__init__):
         own = "__init__" in vars(found) or "Parameters" in found.__doc__
         parent = next(base for base in found.__mro__ if "__init__" in vars(base))
         check(inspect.getdoc(found if own else parent), found.__init__, returns=False)
