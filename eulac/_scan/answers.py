@@ -1,6 +1,6 @@
 """The columns that are added to a batch's rows."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,11 +16,11 @@ from .labels import respelt
 from .unusable import USABLE, unusable
 
 
-def answer_rows(model: Model, block: Table, X: Any) -> Answers:
+def answer_rows(model: Model, block: Table, X: Any, labelled: Sequence[Table] = ()) -> Answers:
     """For rows that no fit has seen. Blank and stuck ones are never new."""
     answers = model._answers(X)
     if len(new := np.flatnonzero(answers.group != KNOWN)):
-        call_known(answers, new[unusable(model.encoder, block.take(new)) != USABLE])
+        call_known(answers, new[unusable(model.encoder, block.take(new), labelled) != USABLE])
     return answers
 
 
@@ -43,7 +43,7 @@ def beside(block: Table, columns: Mapping[str, Any]) -> dict[str, Any]:
 
 def answered_blocks(fitted: Fitted) -> Iterator[tuple[Table, dict[str, np.ndarray]]]:
     """Every row of the batches, in order. A row that has a label keeps it as its prediction."""
-    batches = fitted.gathered.batches
+    batches, labelled = fitted.gathered.batches, [own.table for own in fitted.gathered.labelled]
     for number, batch in enumerate(batches):
         start, audit, own = 0, Audit(), np.flatnonzero(fitted.in_batch(number))
         for block in batch.blocks("Answering"):
@@ -51,7 +51,9 @@ def answered_blocks(fitted: Fitted) -> Iterator[tuple[Table, dict[str, np.ndarra
             answers = Answers(*(values[own[at]] for values in fitted.answers))
             if len(unseen := np.flatnonzero(at < 0)):
                 rows = block.take(unseen)
-                found = answer_rows(fitted.model, rows, fitted.encoder.transform(rows, audit))
+                found = answer_rows(
+                    fitted.model, rows, fitted.encoder.transform(rows, audit), labelled
+                )
                 for whole, part in zip(answers, found, strict=True):
                     whole[unseen] = part
             if len(unseen) or batch.returned:

@@ -51,3 +51,8 @@ def raw_numbers(encoder: Encoder, table: Table, names: Sequence[str]) -> np.ndar
         return np.empty((len(table), len(names)))
     values = named_numbers(table, names, quiet_reading(encoder))
     return values if isinstance(values, np.ndarray) else values.toarray()
+
+
+def spaced(rows: int, most: int = 2000) -> slice:
+    """Evenly spaced rows, which are enough for a look at a column."""
+    return slice(None, None, max(1, -(-rows // most)))

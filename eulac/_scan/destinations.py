@@ -24,6 +24,10 @@ TO_LABEL_MARKS = {"best_known", "row_key", "audit_key"}
 ADDED = {"prediction", "novelty", "group", "flagged", "p_value", "batch", *TO_LABEL_MARKS}
 
 
+class HasLabelsError(ValueError):
+    """Someone has typed into an earlier output."""
+
+
 def check_paths(
     outputs: Sequence[Location], inputs: Sequence[Any], prints_json: bool = False
 ) -> None:
@@ -91,6 +95,19 @@ def free_path(stem: str) -> Iterator[Path]:
     except BaseException:
         path.unlink(missing_ok=True)
         raise
+
+
+def passed_over(labels: Sequence[Any]) -> list[Path]:
+    """The files to label in the current folder that are filled in, and not among ``labels``."""
+    found = []
+    for path in sorted(Path().glob("to_label*.csv")):
+        try:
+            check_to_label(path)
+        except HasLabelsError:
+            found += [] if any(same_data(path, given) for given in labels) else [path]
+        except (OSError, ValueError):
+            continue
+    return found
 
 
 def check_page(path: Location) -> None:
@@ -213,7 +230,7 @@ def _check_untyped(path: Location, block: Table, columns: Sequence[str]) -> None
 
 
 def _typed(path: Location, column: str) -> ValueError:
-    return ValueError(
+    return HasLabelsError(
         f"{path} has labels or notes in the column {column!r}, so it is not replaced. Pass it "
         "with --labels to use them, and give the output another name."
     )

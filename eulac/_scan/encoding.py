@@ -138,8 +138,8 @@ def _unusable(gathered: Gathered, encoder: Encoder) -> list[np.ndarray]:
         kinds.append(unusable(encoder, batch.sample.table, labelled))
         if (kinds[-1] != USABLE).all():
             raise ValueError(
-                f"every unlabelled row of {batch.source.name} is blank, or has one value in all "
-                "its columns. Is it the right file, and are the columns filled?"
+                f"every unlabelled row of {batch.source.name} is blank, or stuck at one "
+                "value. Is it the right file, and are the columns filled?"
             )
     return kinds
 

@@ -19,7 +19,7 @@ OF_CLASSES = {
 }
 OF_ROWS = {
     BLANK: "Blank, and left out of the fit: {}",
-    STUCK: "Stuck at one value in all columns, and left out of the fit: {}",
+    STUCK: "Stuck at one value, as by a sensor's fault, and left out of the fit: {}",
     "copies": "A burst of copies, which is no class: {}",
 }
 

@@ -10,9 +10,9 @@ from scipy import stats
 from .._features import Encoder
 from .._tables import Table
 from .._tables.notes import DoubtWarning, note
-from .columns import raw_numbers, used
+from .columns import raw_numbers, spaced, used
 
-MOST_ROWS, LEAST_ROWS = 2000, 20  # of each input that are looked at
+LEAST_ROWS = 20
 CHANCE = 0.001
 EPOCH = (9.4e8, 2.6e9)  # the seconds from 1970 to the years 2000 and 2052
 SORTED = 0.99  # the rank correlation of a counter with the rows' order
@@ -24,20 +24,16 @@ class InSampleWarning(DoubtWarning):
     code = "in_sample"
 
 
-def _spaced(rows: int) -> slice:
-    return slice(None, None, -(-rows // MOST_ROWS))
-
-
 def clocks(
     encoder: Encoder, labelled: Table, labels: np.ndarray, batches: Sequence[Table]
 ) -> list[str]:
     """Columns of numbers in which a batch runs on past the labelled rows, as time does."""
-    names, chosen = used(encoder, "numbers"), _spaced(len(labelled))
+    names, chosen = used(encoder, "numbers"), spaced(len(labelled))
     if len(used(encoder)) < 2 or not names or len(labelled) < LEAST_ROWS:
         return []
     before, found = raw_numbers(encoder, labelled.take(chosen), names), set[str]()
     for batch in batches:
-        now = raw_numbers(encoder, batch.take(_spaced(len(batch))), names)
+        now = raw_numbers(encoder, batch.take(spaced(len(batch))), names)
         later = np.sum(now > np.fmax.reduce(before), axis=0)
         # If both were alike, the largest values would come from either at random.
         for at in np.flatnonzero((len(now) / (len(now) + len(before))) ** later < CHANCE):
@@ -71,7 +67,7 @@ def _order(values: np.ndarray) -> float:
 
 def check_probabilities(encoder: Encoder, labelled: Table, labels: np.ndarray) -> None:
     """A classifier is surer of its training rows than of any others, which then look new."""
-    names, chosen = used(encoder, "numbers"), _spaced(len(labelled))
+    names, chosen = used(encoder, "numbers"), spaced(len(labelled))
     codes, classes = pd.factorize(labels[chosen])
     if not 1 < len(classes) <= len(names) <= MOST_CLASSES_SHOWN:
         return

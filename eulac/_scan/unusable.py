@@ -1,6 +1,6 @@
 """Rows that say nothing of their class: blank ones, and those of a sensor that is stuck."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,12 +8,14 @@ import pandas as pd
 from scipy import sparse
 
 from .._features import Encoder
+from .._features.numeric import FAR
 from .._tables import Table
 from .._tables.cells import is_missing, spellings
-from .columns import quiet_reading, raw_numbers
+from .columns import quiet_reading, raw_numbers, spaced, used
 
 USABLE, BLANK, STUCK = "", "blank", "stuck"
 LEAST_STUCK = 5  # rows at one value; fewer may be chance
+MANY_VALUES = 50  # a column with more distinct ones is a measurement, and no code or count
 EMPTY = np.inf  # the level of a part with no value, which no cell can hold
 
 
@@ -24,7 +26,26 @@ def unusable(encoder: Encoder, table: Table, labelled: Sequence[Table] = ()) -> 
     odd = sizes.index[(sizes >= LEAST_STUCK) | (sizes.index == EMPTY)]
     for known in labelled if len(odd) else ():
         odd = odd.difference(_levels(encoder, known))
-    return np.where(np.isin(levels, odd), np.where(levels == EMPTY, BLANK, STUCK), USABLE)
+    kinds = np.where(np.isin(levels, odd), np.where(levels == EMPTY, BLANK, STUCK), USABLE)
+    for name, value in _stuck_columns(encoder, table, labelled[0]) if labelled else ():
+        kinds[raw_numbers(encoder, table, [name])[:, 0] == value] = STUCK
+    return kinds
+
+
+def _stuck_columns(encoder: Encoder, table: Table, labelled: Table) -> Iterator[tuple[str, float]]:
+    """Where a measurement that seldom repeats gives one value again and again, far out of range."""
+    names = used(encoder, "numbers")
+    before, now = (
+        raw_numbers(encoder, own.take(spaced(len(own))), names) for own in (labelled, table)
+    )
+    low, high = np.fmin.reduce(before), np.fmax.reduce(before)
+    far = (now < low - FAR * (high - low)) | (now > high + FAR * (high - low))
+    for at in np.flatnonzero(far.sum(axis=0) >= LEAST_STUCK):
+        if len(np.unique(before[:, at])) > min(len(before) / 2, MANY_VALUES):
+            values, sizes = np.unique(now[far[:, at], at], return_counts=True)
+            # A new class out there would have many values too.
+            is_stuck = (sizes >= LEAST_STUCK) & (sizes > sizes.sum() / 4)
+            yield from ((names[at], value) for value in values[is_stuck])
 
 
 def _levels(encoder: Encoder, table: Table) -> np.ndarray:

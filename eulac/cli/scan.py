@@ -4,7 +4,7 @@ from argparse import Namespace
 from dataclasses import fields
 from typing import Any
 
-from .._scan import scanning
+from .._scan import destinations, scanning
 from .._scan.outputs import Outputs
 from .._scan.request import Request
 from .._scan.result import ScanResult
@@ -28,6 +28,8 @@ def wrote(result: ScanResult, options: Namespace) -> str:
     text = f"\nWrote {listed(result.files)}" if result.files else ""
     if options.to_label or options.audit:
         text += f"\nFill in the last column of {result.files[-1]}, and pass it back with --labels."
+    if not options.json and (unused := destinations.passed_over(options.labels)):
+        text += f"\nThe labels in {listed([*map(str, unused)])} count only if passed with --labels."
     return text
 
 

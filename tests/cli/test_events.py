@@ -39,6 +39,18 @@ def test_blank_and_stuck_rows_do_not_change_the_fit(value, kind):
     assert found.new_share == pytest.approx(clean.new_rows / 190)
 
 
+@pytest.mark.parametrize("value", [9999, 9998, -500.5])
+def test_one_stuck_column(value):
+    found = scan(pd.concat([QUIET, BATCH[:20].assign(a=value)]))
+    assert (found.verdict, told(found)) == ("nothing_new", {"stuck": 20})
+
+
+def test_a_class_far_out_of_range_is_not_stuck():
+    far = BATCH[BATCH["kind"] == "elm"]
+    found = scan(pd.concat([QUIET, far.assign(a=(500 + 2 * far["a"]).round())]))
+    assert (found.verdict, told(found)) == ("new_classes", {"new_class": 40})
+
+
 def test_empty_texts_are_blank():
     rng = np.random.default_rng(0)
     labelled, batch = (
@@ -70,7 +82,7 @@ def test_a_batch_of_mostly_stuck_rows_is_inconclusive():
     found = scan(pd.concat([QUIET, stuck, stuck]), fail_above=0.05, sample=200)
     assert (found.verdict, found.exit_code) == ("inconclusive", 4)
     assert (found.answers["group"][120:] == -1).all()  # also outside the sample
-    with pytest.raises(ValueError, match="is blank, or has one value"):
+    with pytest.raises(ValueError, match="is blank, or stuck"):
         scan(stuck)
 
 

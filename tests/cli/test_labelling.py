@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from eulac.cli import main
 from tests.cli.weeks import BATCH, COLUMNS, LABELLED, refusal, run, write
 
 pytestmark = pytest.mark.usefixtures("weeks")
@@ -32,6 +33,14 @@ def test_one_round_makes_the_group_a_known_class(capsys):
     assert np.mean(pd.read_csv("out.csv")["prediction"] == BATCH["kind"]) > 0.97
     assert pd.read_csv("to_label.csv")["kind"].tolist() == answers  # the work is not overwritten
     assert set(pd.read_csv("to_label_2.csv")["tag"]).isdisjoint(asked["tag"])
+
+
+def test_a_filled_file_that_is_not_passed_is_pointed_out(capsys):
+    assert main(f"{SCAN} --to-label 20".split()) == 0
+    assert "count only if" not in capsys.readouterr().out
+    pd.read_csv("to_label.csv").assign(kind="elm").to_csv("to_label.csv", index=False)
+    assert main(SCAN.split()) == 0
+    assert "to_label.csv count only if passed with --labels" in capsys.readouterr().out
 
 
 def test_labels_typed_into_the_batch(capsys):
