@@ -21,13 +21,15 @@ DENSE_WIDTH = 2048  # narrower sparse rows are quicker dense; LIBSVM's stay spar
 NEVER_SEEN = Suspicion("{source} has features that the model never saw; they are ignored.")
 SHIFTED = Suspicion(
     "{source} uses index 0 in {share} of its rows, unlike the fitted rows. If one file counts its "
-    "features from 0 and the other from 1, all rows may be called new."
+    "features from 0 and the other from 1, all rows may be called new.",
+    doubt_above=0.5,
 )
 UNSHIFTED = Suspicion(
     "{source} lacks index 0 in {share} of its rows, unlike the fitted rows. If one file counts its "
     "features from 0 and the other from 1, all rows may be called new.",
     above=0.5,
     least_rows=5,
+    doubt_above=0.5,
 )
 RAW = Suspicion(
     "{source} seems to hold raw counts, and the labelled cells are normalised. Normalise both in "

@@ -158,7 +158,9 @@ class Gathered:
             return None
         if name is not None and not head.has(name) and names_file(name):
             return None
-        if head.default_label and (name is None or not head.has(name)):
+        # ARFF names its columns, so there a name that it lacks is a slip.
+        is_unnamed = name is None or not (head.has(name) or head.origin.format == "arff")
+        if head.default_label and is_unnamed:
             return head.default_label
         if name is None:
             raise ValueError(

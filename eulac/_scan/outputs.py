@@ -11,6 +11,7 @@ import pyarrow as pa
 from .._store.model import free_name
 from .._tables import RowWriter, Table
 from .._tables.address import Location
+from .._tables.arrow_types import converted
 from .._tables.compression import content_ending
 from .._tables.notes import note, optional
 from . import destinations
@@ -119,7 +120,7 @@ def _aligned(block: Table, first: Table) -> Table:
         note(f"The output lacks the column {extra[0]!r}, which {first.source} does not have.")
     try:
         arrays = [
-            block.array(own.name).cast(own.type)
+            converted(block.stored(own.name), own.type)
             if block.has(own.name)
             else pa.nulls(len(block), own.type)
             for own in first.cells.schema

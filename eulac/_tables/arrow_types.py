@@ -92,3 +92,11 @@ def plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
     if kind.extension_name == "arrow.uuid":
         return pa.chunked_array([[v and str(v) for v in column.to_pylist()]], pa.string())
     return pa.chunked_array([chunk.storage for chunk in column.chunks], kind.storage_type)
+
+
+def converted(column: pa.ChunkedArray, kind: pa.DataType) -> pa.ChunkedArray:
+    if column.type == kind:
+        return column
+    if kind == JSON:
+        return pa.chunked_array([pa.array(list(map(as_json, python_values(column))), JSON)])
+    return plain(column).cast(kind)

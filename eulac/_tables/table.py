@@ -42,7 +42,7 @@ class Vectors:
 def as_matrix(values: Any, source: str) -> Rows:
     """Dense with one row for each item of the first axis, or CSR."""
     if np.ma.isMaskedArray(values) and values.dtype.kind in "biuf":
-        values = values.astype(float).filled(np.nan)
+        values = np.ma.filled(values.astype(float), np.nan)
     elif not sparse.issparse(values):
         values = np.asarray(values)
     if values.dtype.kind not in "biuf" or values.ndim < 2:
@@ -190,10 +190,13 @@ class Table:
         """The table's own spelling of a column's name."""
         return self._names.names[self.index(name)]
 
-    def array(self, name: str | int) -> pa.ChunkedArray:
+    def stored(self, name: str | int) -> pa.ChunkedArray:
+        """In the type that it was read in, which an output keeps."""
         at = self.index(name)
-        own = at < len(self.columns)
-        return plain(self.cells.column(at) if own else self._fields[self.find(name)])
+        return self.cells.column(at) if at < len(self.columns) else self._fields[self.find(name)]
+
+    def array(self, name: str | int) -> pa.ChunkedArray:
+        return plain(self.stored(name))
 
     def column(self, name: str | int) -> pd.Series:
         return _exact_series(self.array(name)).set_axis(self.lines).rename(self.find(name))

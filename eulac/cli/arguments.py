@@ -75,7 +75,7 @@ def _learning(parser: ArgumentParser, batch: str) -> Any:
     parser.add_argument(
         "labelled",
         metavar="LABELLED",
-        help="CSV, TSV, Parquet, xlsx, JSON Lines, npy, npz, h5ad or LIBSVM",
+        help="CSV, TSV, Parquet, xlsx, JSON Lines, npy, npz, h5ad, ARFF or LIBSVM",
     )
     parser.add_argument(
         "batches",

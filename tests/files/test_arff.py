@@ -12,7 +12,7 @@ from eulac._features import Encoder
 from eulac._tables import read_labels, read_table
 from eulac._tables.cells import texts
 
-from .weekly import BATCH, FORTY, LABELLED, fit, predict
+from .weekly import BATCH, FORTY, LABELLED, fit, predict, refusal
 
 HEAD = """% A comment, with a comma
 @RELATION\tmy rows
@@ -88,6 +88,7 @@ def test_the_command_takes_the_last_attribute_for_the_class():
         Path(name).write_text(f"{head}@data\n{frame.to_csv(index=False, header=False)}")
     assert fit("known.arff", "new.arff", label=None).new_rows == FORTY
     assert predict("new.arff").right
+    assert "no column 'knid'" in refusal("scan", "known.arff", "new.arff", "--label", "knid")
 
 
 @pytest.mark.parametrize("name", ["annealing", "car-evaluation", "yeast"])

@@ -156,7 +156,8 @@ def test_libsvm_files_that_count_from_0_and_from_1(fitted_from_0):
     dump_svmlight_file(BATCH, np.zeros(160), "other", zero_based=not fitted_from_0)
     assert not fit("labelled", "batch", label=None).warnings
     assert "from 0 and the other from 1" in predict("other").said
-    assert "from 0 and the other from 1" in fit("labelled", "other", label=None).said
+    result = fit("labelled", "other", label=None)
+    assert "from 0 and the other from 1" in result.said and result.verdict == "inconclusive"
 
 
 @pytest.mark.parametrize("ending", ["csv", "xlsx"])

@@ -87,14 +87,25 @@ def test_formulas_stay_text():
 
 
 def test_a_failure_leaves_the_old_file_and_no_other():
-    Path("out.csv").write_text("mine")
+    run(*PREDICT, "out.csv")
+    earlier = Path("out.csv").read_text()
     save(BATCH.astype(str).replace(str(BATCH["a"][99]), "1.2.x"), "batch.csv")
     before = set(Path().iterdir())
     assert "is not a number" in refusal(*PREDICT, "out.csv")
-    assert (Path("out.csv").read_text(), set(Path().iterdir())) == ("mine", before)
+    assert (Path("out.csv").read_text(), set(Path().iterdir())) == (earlier, before)
 
 
 def test_a_failed_write_names_its_file():
     assert "batch.csv/x.csv" in refusal(*PREDICT, "batch.csv/x.csv")
     if Path("/dev/full").exists():
         assert "/dev/full: No space" in refusal(*PREDICT, "/dev/full")
+
+
+def test_batches_whose_keys_mix_types_differently_fit_in_one_file():
+    tags = {"first": [True, 1.5, "x", None] * 40, "second": ["y"] * 160}
+    for name, tag in tags.items():
+        BATCH.assign(tag=tag).to_json(name, orient="records", lines=True)
+    words = "scan", "labelled.csv", *tags, "--label", "kind", "-o", "out.jsonl"
+    assert run(*words).code == 0
+    written = [json.loads(line)["tag"] for line in Path("out.jsonl").read_text().splitlines()]
+    assert list(map(repr, written)) == [repr(tag) for own in tags.values() for tag in own]

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ..address import Location
-from ..arrow_types import JSON, as_json, python_values, within, workable
+from ..arrow_types import JSON, converted, within, workable
 from ..cells import TEXT
 from ..file import File
 from ..limits import block_rows, check_width
@@ -110,7 +110,7 @@ def read_parts(parts: dict[str, dict[str, Any]], file: File) -> Iterator[Table]:
             columns = {str(i["name"]): i["start"] + i["step"] * rows for i in counted}
             for name, kind in kinds.items():
                 column = batch[name] if name in batch else pa.nulls(len(rows), kind)
-                columns[name] = column if column.type == kind else column.cast(kind)
+                columns[name] = converted(pa.chunked_array([column]), kind)
             yield Table(pa.table(columns), rows + 1, {}, file.origin)
             done += len(rows)
 
@@ -121,9 +121,7 @@ def _count(file: File) -> int:
 
 def _storable(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """Parquet has no object without fields."""
-    if pa.struct([]) not in within(column.type):
-        return column
-    return pa.chunked_array([pa.array(list(map(as_json, python_values(column))), JSON)])
+    return converted(column, JSON) if pa.struct([]) in within(column.type) else column
 
 
 @contextmanager
