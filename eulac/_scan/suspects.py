@@ -80,7 +80,7 @@ def check_probabilities(encoder: Encoder, labelled: Table, labels: np.ndarray) -
     chances = values[:, own]
     if len(set(own)) < len(own) or not np.allclose(chances.sum(axis=1), 1, atol=0.02):
         return
-    if np.mean(chances.argmax(axis=1) != codes) > CHANCE:
+    if np.isin(chances, (0, 1)).all() or np.mean(chances.argmax(axis=1) != codes) > CHANCE:
         return
     text = (
         f"The columns hold a classifier's probabilities, which are right on all rows of "
