@@ -215,3 +215,26 @@ def test_a_damaged_file_is_read_or_refused_by_its_name(kind):
                 assert "damaged" in str(error)
                 refused += 1
     assert refused > ROUNDS / 6
+
+
+record = st.fixed_dictionaries(
+    {"row": st.integers(-(2**63) + 1, 2**63 - 1)},
+    optional={
+        "x": st.none() | st.floats() | st.integers(-9, 9),
+        "text": cells | st.just("2024-01-31"),
+        "at": st.none() | st.fixed_dictionaries({}, optional={"ok": st.booleans()}),
+        "vector": st.none() | st.lists(st.none() | st.floats(-9, 9), max_size=2),
+    },
+)
+
+
+@seeded
+@given(st.lists(record, min_size=2), chunks)
+def test_arrow_reads_json_lines_as_python_does(records, chunk):
+    Path("file").write_text("\n\n".join(map(json.dumps, records)))
+    quick = read_in_small_blocks(jsonl, chunk)
+    with patch.object(jsonl, "_by_arrow", return_value=None):
+        slow = read_in_small_blocks(jsonl, chunk)
+    assert quick.cells.schema == slow.cells.schema
+    assert repr(quick.cells.to_pylist()) == repr(slow.cells.to_pylist())
+    assert quick.lines.tolist() == [*range(1, 2 * len(records), 2)]

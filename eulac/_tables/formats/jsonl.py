@@ -10,9 +10,10 @@ from typing import IO, Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.json
 
 from ..address import Location
-from ..arrow_types import JSON, is_vector_type, mended, plain, python_values
+from ..arrow_types import JSON, is_vector_type, mended, plain, python_values, within
 from ..cells import is_text
 from ..compression import content_ending
 from ..file import File, split_lines
@@ -53,20 +54,31 @@ def _parse(text: str, line: int, file: File) -> Any:
     return value
 
 
-def _parsed(file: File) -> Iterator[dict[int, Any]]:
-    if (start := _start(file)) and start[1]:
-        if len(text := next(file.chunks(MOST_JSON_CHARACTERS))) > MOST_JSON_CHARACTERS:
-            raise ValueError(
-                f"{file.name} is one JSON array, above the limit of {MOST_JSON_CHARACTERS:,} "
-                "characters. Save it as JSON Lines."
-            )
-        yield dict(enumerate(_parse(text, 1, file), 1))
-        return
+def _is_array(file: File) -> bool:
+    return bool((start := _start(file)) and start[1])
+
+
+def _lines(file: File) -> Iterator[dict[int, str]]:
+    """Those that are not blank, by their numbers."""
     file.origin.unit, at = "line", 1
     for chunk in map(split_lines, file.chunks(CHUNK_CHARACTERS)):
-        lines = enumerate(chunk, at)
-        yield {n: _parse(line.rstrip(), n, file) for n, line in lines if line.strip()}
+        yield {n: line.rstrip() for n, line in enumerate(chunk, at) if line.strip()}
         at += len(chunk)
+
+
+def _objects(lines: dict[int, str], file: File) -> dict[int, Any]:
+    return {at: _parse(line, at, file) for at, line in lines.items()}
+
+
+def _parsed(file: File) -> Iterator[dict[int, Any]]:
+    if not _is_array(file):
+        return (_objects(lines, file) for lines in _lines(file))
+    if len(text := next(file.chunks(MOST_JSON_CHARACTERS))) > MOST_JSON_CHARACTERS:
+        raise ValueError(
+            f"{file.name} is one JSON array, above the limit of {MOST_JSON_CHARACTERS:,} "
+            "characters. Save it as JSON Lines."
+        )
+    return iter([dict(enumerate(_parse(text, 1, file), 1))])
 
 
 def _check_size(names: int, rows: int, cells: int, source: str) -> None:
@@ -96,17 +108,36 @@ def _schema(file: File) -> dict[str, pa.DataType]:
     return kinds
 
 
+def _by_arrow(lines: dict[int, str], kinds: dict[str, pa.DataType]) -> pa.Table | None:
+    """Many times as fast, where no type is mixed or unknown and every character is whole."""
+    text, inner = "\n".join(lines.values()), [own for k in kinds.values() for own in within(k)]
+    if JSON in inner or pa.null() in inner or SURROGATE.search(text):
+        return None
+    try:
+        return pa.json.read_json(
+            pa.BufferReader(data := text.encode()),
+            pa.json.ReadOptions(use_threads=False, block_size=len(data) + 1),
+            pa.json.ParseOptions(explicit_schema=pa.schema(kinds)),
+        )
+    except pa.ArrowException:  # such as a key that an object has twice
+        return None
+
+
+def _cells(records: dict[int, Any], kinds: dict[str, pa.DataType]) -> pa.Table:
+    values = ([record.get(name) for record in records.values()] for name in kinds)
+    return pa.table(list(map(json_types.column, values, kinds.values())), names=list(kinds))
+
+
 def _read(file: File) -> Iterator[Table]:
     kinds = file.learnt = file.learnt or _schema(file)
-    for records in _parsed(file):
-        lines, size = list(records), block_rows(len(kinds))
-        for block in (lines[at : at + size] for at in range(0, len(lines), size)):
-            rows = [records[line] for line in block]
-            columns = {
-                name: json_types.column([row.get(name) for row in rows], kind)
-                for name, kind in kinds.items()
-            }
-            yield Table(pa.table(columns), np.array(block), {}, file.origin)
+    is_array = _is_array(file)
+    for chunk in _parsed(file) if is_array else _lines(file):
+        places, size = list(chunk), block_rows(len(kinds))
+        for start in range(0, len(places), size):
+            rows = {at: chunk[at] for at in places[start : start + size]}
+            if is_array or (cells := _by_arrow(rows, kinds)) is None:
+                cells = _cells(rows if is_array else _objects(rows, file), kinds)
+            yield Table(cells, np.array(list(rows)), {}, file.origin)
 
 
 def _finite(value: Any) -> Any:
