@@ -117,7 +117,8 @@ class LACForest(AugmentedClassifier):
         enough = min(labelled.sum(), (~labelled).sum()) >= FOLDS
         chosen = min(settings, key=error_rate) if enough and len(settings) > 1 else settings[0]
         self.min_share_, self.max_features_ = chosen
-        self.forest_, self.p_value_ = self._forest(columns, codes, self.trees, *chosen, rng), np.nan
+        self.forest_ = self._forest(columns, codes, self.trees, chosen[0], chosen[1], rng)
+        self.p_value_ = np.nan
         if enough:
             novelty = out_of_fold(chosen)[:, -1]
             p_value = tail_p_value(novelty[labelled], novelty[~labelled])
