@@ -243,6 +243,11 @@ class Gathered:
             return None
         table, labels = table.take(rows), labels[rows]
         others = [name for name in table.columns if name != table.find(column)]
+        if not (others or table.vectors):
+            raise ValueError(
+                f"{table.source} does not say which rows its labels are for. Give the rows' "
+                "columns with them, or an identifier that the batch has."
+            )
         if not has_vectors(table):
             if table.has(KEY):
                 return KeyedLabels(table, KEY, labels)

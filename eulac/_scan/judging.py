@@ -35,7 +35,7 @@ def judge(fitted: Fitted, doubts: Sequence[Doubt] = ()) -> Findings:
         ]
         whole = _together(whole, parts)
     audited = fitted.gathered.audit
-    whole = replace(whole, audit=audited and audit_result(audited))
+    whole = replace(whole, audit=audit_result(audited) if audited else None)
     decision = decide(whole, fail_above, parts)
     if classifier := cost(fitted, decision):
         decision = with_cost(decision, classifier)
@@ -110,7 +110,7 @@ def _flags(fitted: Fitted, usable: float) -> Flags | None:
     if fitted.selection is None:
         return None
     selector = fitted.selection.selector
-    bound = None if selector.drift_detected_ else usable * float(selector.new_share_bound_)
+    bound = None if selector.new_share_bound_ is None else usable * selector.new_share_bound_
     return Flags(float(selector.fdr), int(selector.selected_.sum()), bound is not None, bound)
 
 

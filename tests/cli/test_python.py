@@ -144,6 +144,7 @@ def test_bad_input_raises_what_the_command_prints(capsys):
     assert str(raised.value) in refusal(capsys, "scan labelled.csv batch.csv --label sort")
     for options, cause in (
         ({"label": ["oak", "ash"]}, "2 labels for 120 rows"),
+        ({"labels": BATCH["kind"][:9]}, "which rows its labels are for"),
         ({"fdr": 5}, "fdr must be"),
         ({"show": "email"}, "no column 'email'"),
         ({"vectors": np.ones((120, 2))}, "a matrix for each"),
