@@ -20,7 +20,7 @@ OF_CLASSES = {
 OF_ROWS = {
     BLANK: "Blank, and left out of the fit: {}",
     STUCK: "Stuck at one value, as by a sensor's fault, and left out of the fit: {}",
-    "copies": "A burst of copies, which is no class: {}",
+    "copies": "Copies, which are no class: {}",
 }
 
 
@@ -49,6 +49,7 @@ def events(fitted: Fitted, fit: Fit, changes: Drift, among: np.ndarray) -> list[
     bursts = sorted((rows[among[rows]] for rows in fit.bursts), key=len, reverse=True)
     odd = [(kind, np.flatnonzero(among & (fitted.unusable == kind))) for kind in (BLANK, STUCK)]
     odd += [("copies", rows) for rows in bursts[:MOST_BURSTS]]
+    odd += [("copies", np.concatenate(rest)) for rest in [bursts[MOST_BURSTS:]] if rest]
     return found + [_of_rows(fitted, kind, rows) for kind, rows in odd if len(rows)]
 
 

@@ -155,6 +155,6 @@ class Findings(Decision):
     audit: AuditResult | None = None
     labels_needed: dict[str, int] = field(default_factory=dict)  # by the interval's width
     classifier: ClassifierCost | None = None
-    detector: str | None = None  # which one ran, and why
+    detector: dict[str, str] | None = None  # the `name` of the one that ran, and the `reason`
     warnings: list[str] = field(default_factory=list)
     files: list[str] = field(default_factory=list)  # that the command wrote

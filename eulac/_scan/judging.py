@@ -69,7 +69,7 @@ def judge(fitted: Fitted, doubts: Sequence[Doubt] = ()) -> Findings:
         audit=whole.audit,
         labels_needed=prices(decision, audited) if audited or decision.doubts else {},
         classifier=classifier,
-        detector=None if detector is None else str(detector),
+        detector=dict(detector) if detector else None,
     )
 
 
