@@ -15,7 +15,7 @@ from .._tables.table import Table
 from .audit import Audit
 from .choice import learn
 from .embedder import Embedded
-from .image_embedder import Images
+from .image_embedder import Images, unreadable
 from .part import Embedding, Reading
 from .state import State, checked, from_version_1
 from .text import Sentences
@@ -118,6 +118,10 @@ class Encoder(TransformerMixin, BaseEstimator):
         if any(map(sparse.issparse, blocks)):
             return sparse.hstack([sparse.csr_matrix(block) for block in blocks], format="csr")
         return np.hstack(blocks)
+
+    def skipped(self, X: Any) -> np.ndarray:
+        """Whether each row has an image that cannot be read, and so can get no answer."""
+        return unreadable(Table.of(X), self.image_columns_)
 
     def _check_positions(self, table: Table) -> None:
         """With no header, a column that is gone moves those to its right."""

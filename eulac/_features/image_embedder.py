@@ -10,11 +10,16 @@ from joblib import Parallel, delayed
 from sklearn.preprocessing import normalize
 
 from .._tables.table import Table
+from .audit import Suspicion
 from .embedder import Embedded, Embedder
-from .images import ImageError, content, decode, image_paths
+from .images import ImageError, content, decode, faults, image_paths
 from .part import Reading
 
 DEFAULT = "facebook/dinov2-small"
+NAMED_IMAGES = 10
+BROKEN = Suspicion(
+    "In {source}, {rows} image(s) cannot be read, and get no answer: {detail}.", doubt_above=0.1
+)
 
 
 def _naming(function: Any, path: Path) -> Any:
@@ -85,14 +90,42 @@ class Images(Embedded):
         return ImageEmbedder(self.model, self.revision, self.fingerprint)
 
     def transform(self, table: Table, reading: Reading) -> np.ndarray:
-        if not len(table):
-            return np.empty((0, self.width), np.float32)
-        return self._checked(self.embedder().embed(image_paths(table, self.name)))
+        """A row whose image cannot be read is all zeros."""
+        paths, values = image_paths(table, self.name), np.zeros((len(table), self.width), "f4")
+        broken = faults(paths)
+        reading.audit.count(BROKEN, self.name, len(broken), named_faults(table, self.name, broken))
+        if rows := [at for at in range(len(paths)) if at not in broken]:
+            values[rows] = self._checked(self.embedder().embed([paths[at] for at in rows]))
+        return values
+
+
+def named_faults(table: Table, column: str, broken: dict[int, str]) -> str:
+    def name(at: int) -> str:
+        return table.array(column)[at].as_py() or f"{table.origin.unit} {table.lines[at]}"
+
+    more = f" and {len(broken) - NAMED_IMAGES:,} more" if len(broken) > NAMED_IMAGES else ""
+    return ", ".join(f"{name(at)} ({broken[at]})" for at in [*broken][:NAMED_IMAGES]) + more
+
+
+def unreadable(table: Table, columns: Sequence[str]) -> np.ndarray:
+    """Whether any of a row's images cannot be read."""
+    rows = [at for name in columns for at in faults(image_paths(table, name))]
+    return np.isin(np.arange(len(table)), rows)
+
+
+def check_some_readable(table: Table, column: str) -> None:
+    if len(broken := faults(image_paths(table, column))) == len(table):
+        start = f" Relative paths start from {table.origin.folder.resolve()}."
+        raise ValueError(
+            f"no image of {table.source} can be read: {named_faults(table, column, broken)}."
+            + start * (table.origin.format != "images")
+        )
 
 
 def learn_images(table: Table, name: str, model: str | None) -> Images:
-    embedder = ImageEmbedder.named(model or DEFAULT)
-    width = embedder.embed(image_paths(table.take(slice(1)), name)).shape[1]
+    check_some_readable(table, name)
+    embedder, first = ImageEmbedder.named(model or DEFAULT), unreadable(table, [name]).argmin()
+    width = embedder.embed(image_paths(table.take([first]), name)).shape[1]
     return Images(
         name=name,
         model=embedder.name,

@@ -1,17 +1,20 @@
 """Image files as upright RGB pictures, and as thumbnails. Nothing here imports torch."""
 
 import base64
+import hashlib
 import io
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from tqdm import tqdm
 
-from .._tables.cells import texts
 from .._tables.limits import MOST_ASPECT_RATIO, MOST_IMAGE_BYTES, MOST_PIXELS
 from .._tables.notes import optional
 from .._tables.table import Table
+from . import cache
 from .checkpoint import file_digest
 
 if TYPE_CHECKING:
@@ -27,7 +30,27 @@ class ImageError(ValueError):
 
 def image_paths(table: Table, column: str) -> list[Path]:
     """A relative path starts from the table's own folder."""
-    return [table.origin.folder / cell for cell in texts(table, column)]
+    cells = table.array(column).to_pylist()  # not trimmed or normalised, as other texts are
+    return [table.origin.folder / ("" if cell is None else str(cell)) for cell in cells]
+
+
+def faults(paths: Sequence[Path]) -> dict[int, str]:
+    """The images that cannot be read, by position, and why. The cache knows the sound ones."""
+    found, keys = {}, {}
+    for at, path in enumerate(paths):
+        try:
+            keys[at] = hashlib.sha256(b"decodes" + content(path)).digest()
+        except ImageError as error:
+            found[at] = str(error)
+    sound = cache.recall([*keys.values()])
+    untried = [at for at, key in keys.items() if key not in sound]
+    for at in tqdm(untried, "Checking", unit=" images", leave=False, disable=None, delay=1):
+        try:
+            decode(paths[at], side=1)
+        except ImageError as error:
+            found[at] = str(error)
+    cache.keep({keys[at]: np.empty(0) for at in untried if at not in found})
+    return dict(sorted(found.items()))
 
 
 def content(path: Path) -> bytes:

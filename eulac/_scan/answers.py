@@ -28,7 +28,7 @@ def answer_columns(
     model: Model, block: Table, answers: Answers, kept: str | None
 ) -> dict[str, np.ndarray]:
     """With ``kept``, that column has the user's own answers, to which only "new" is added."""
-    columns = model._named(answers)
+    columns = model._without_skipped(model._named(answers), block)
     columns["novelty"] = columns["novelty"].astype(float).round(6)
     if kept is not None:
         own = np.array(["" if v is None else str(v) for v in block.array(kept).to_pylist()], object)

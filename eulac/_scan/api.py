@@ -24,11 +24,13 @@ def scan(
     keep_case: bool = False,
     prior_shift: bool = False,
     text: Names = (),
+    image: Names = (),
     vectors: Any = None,
     ignore: Names = (),
     show: Names = (),
     categorical: Names = (),
     embedder: str | os.PathLike | None = None,
+    image_embedder: str | os.PathLike | None = None,
     keep_prediction: str | None = None,
     confidence: str | None = None,
     classifier: Any = None,
@@ -53,6 +55,7 @@ def scan(
     ----------
     labelled : path, DataFrame, Arrow table, array or AnnData
         Rows of the known classes. Frames may be of pandas or Polars, and arrays may be sparse.
+        A folder of images has a subfolder for each class, and needs no ``label``.
     batch : the same, or a list of them, optional
         Unlabelled rows from where the classifier works. A label column in them is not used. By
         default, the rows of ``labelled`` whose label is empty.
@@ -69,9 +72,11 @@ def scan(
         Take it as given that the known classes' shares differ between the inputs.
     text : str or list of str, optional
         Columns of free text.
+    image : str or list of str, optional
+        Columns of the paths of images, relative to the table's file or else the working directory.
     vectors : str or list of arrays, optional
         Your own embeddings: a column of lists, or one matrix for ``labelled`` and one for each
-        batch. They are then the features, and ``text`` only describes the groups.
+        batch. They are then the features, and ``text`` and ``image`` only describe the groups.
     ignore : str or list of str, optional
         Columns that are no features. The result, the page and the model hold none of their cells.
     show : str or list of str, optional
@@ -79,7 +84,10 @@ def scan(
     categorical : str or list of str, optional
         Columns of categories, even if these are numbers.
     embedder : str or path, optional
-        For text: a model on the Hugging Face hub, a folder that holds one, or "tfidf".
+        A model on the Hugging Face hub, a folder that holds one, or for text "tfidf". By default,
+        whichever tells the labelled texts' classes apart best; for images, DINOv2-small.
+    image_embedder : str or path, optional
+        The model for images, where ``embedder`` is that for text.
     keep_prediction : str, optional
         The column with your own classifier's answers, which ``answers`` keeps for known rows.
         The result's ``classifier`` then tells its accuracy on the batch.
@@ -140,8 +148,10 @@ def scan(
         show=_names(show),
         categorical=_names(categorical),
         text=_names(text),
+        image=_names(image),
         vectors=_inputs(vectors),
         embedder=None if embedder is None else str(embedder),
+        image_embedder=None if image_embedder is None else str(image_embedder),
         decimal=decimal,
         keep_prediction=keep_prediction,
         confidence=confidence,

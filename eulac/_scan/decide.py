@@ -320,7 +320,7 @@ def _next_step(evidence: Evidence, verdict: str | None) -> str:
         )
     if evidence.drifted:
         return f"Check your classifier on this batch. To bring it up to date, {label}."
-    if kinds & {"blank", "stuck", "copies"}:
+    if kinds & {"blank", "stuck", "broken", "copies"}:
         return "No class needs labels. Find out where the blank or repeated rows come from."
     if kinds:
         return "No class needs labels. Check whether you expected the change in the shares."

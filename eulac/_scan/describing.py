@@ -58,7 +58,7 @@ def _texts(table: Table, names: Sequence[str], mark: str) -> list[str]:
 
 
 def shown_columns(fitted: Fitted, found: Sequence[Group | FoundGroup]) -> list[str]:
-    """Text, what --show asks for, the columns that set the groups apart, and other features.
+    """Text, images, what --show asks for, the columns that set groups apart, and other features.
 
     Any further column may be private, whether or not it was named with --ignore.
     """
@@ -69,15 +69,17 @@ def shown_columns(fitted: Fitted, found: Sequence[Group | FoundGroup]) -> list[s
 
     columns = zip_longest(*(group.columns for group in found))  # each group's strongest first
     telling = [own.name.split(" = ")[0] for rank in columns for own in rank if own]
-    wanted, allowed = [*fitted.gathered.text, *fitted.request.show], set(features)
+    asked = [*fitted.gathered.text, *fitted.gathered.image, *fitted.request.show]
+    wanted, allowed = [*asked], set(features)
     wanted += [name for name in telling if name in allowed] + features[: 2 * MOST_SHOWN]
     names = dict.fromkeys(map(table.find, filter(is_plain, wanted)))
-    return [*names][: max(MOST_SHOWN, len(fitted.gathered.text) + len(fitted.request.show))]
+    return [*names][: max(MOST_SHOWN, len(asked))]
 
 
 def examples(fitted: Fitted, rows: Any, columns: list[str]) -> list[Example]:
     found, first = {}, fitted.gathered.batches[0].sample.table
     asked = [name for name in map(first.find, fitted.request.show) if name in columns]
+    asked += [name for name in fitted.gathered.image if name in columns and name not in asked]
     for table, numbers in fitted.tables(rows):
         cells = {name: table.array(name).to_pylist() for name in filter(table.has, columns)}
         words = _texts(table, fitted.gathered.text, " | ")

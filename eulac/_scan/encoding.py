@@ -102,20 +102,23 @@ def _labels(gathered: Gathered) -> np.ndarray:
 def _fitted_encoder(gathered: Gathered) -> tuple[Encoder, list[np.ndarray]]:
     """A first fit tells what the columns hold, and so which rows and columns to leave out."""
     request, tables = gathered.request, [sample.table for sample in gathered.samples]
-    first_batch = len(gathered.labelled)
+    first_batch, labels = len(gathered.labelled), [sample.labels for sample in gathered.samples]
     encoder = Encoder(
         label=gathered.label,
         ignore=gathered.ignore,
         categorical=list(request.categorical),
         text=[] if request.vectors else list(request.text),
+        image=gathered.embedded_images,
         embedder=request.embedder,
+        image_embedder=request.image_embedder,
         decimal=request.decimal,
         keep_case=request.keep_case,
     )
     with warnings.catch_warnings(record=True) as caught:
-        kinds = _unusable(gathered, encoder.fit(tables))
+        kinds = _unusable(gathered, encoder.fit(tables, np.concatenate(labels)))
     if has_unusable := any((own != USABLE).any() for own in kinds):
         tables = [table.take(own == USABLE) for table, own in zip(tables, kinds, strict=True)]
+        labels = [given[own == USABLE] for given, own in zip(labels, kinds, strict=True)]
     if timed := clocks(encoder, tables[0], gathered.labelled[0].labels, tables[first_batch:]):
         note(
             f"Column {listed(timed)} is left out: it seems to be a clock or a counter, which "
@@ -123,7 +126,7 @@ def _fitted_encoder(gathered: Gathered) -> tuple[Encoder, list[np.ndarray]]:
         )
         encoder.set_params(ignore=[*gathered.ignore, *timed])
     if has_unusable or timed:
-        encoder.fit(tables)
+        encoder.fit(tables, np.concatenate(labels))
     else:
         for warning in caught:
             warnings.warn(warning.message, stacklevel=1)

@@ -7,7 +7,7 @@ import numpy as np
 from . import describing
 from .findings import Drift, Event
 from .fitting import Fit, Fitted
-from .unusable import BLANK, STUCK
+from .unusable import BLANK, BROKEN, STUCK
 from .wording import counted, listed
 
 MOST_COLUMNS, MOST_BURSTS = 20, 5
@@ -20,6 +20,7 @@ OF_CLASSES = {
 OF_ROWS = {
     BLANK: "Blank, and left out of the fit: {}",
     STUCK: "Stuck at one value, as by a sensor's fault, and left out of the fit: {}",
+    BROKEN: "With an image that cannot be read, and skipped: {}",
     "copies": "Copies, which are no class: {}",
 }
 
@@ -47,7 +48,8 @@ def events(fitted: Fitted, fit: Fit, changes: Drift, among: np.ndarray) -> list[
         if (classes := getattr(changes, kind))
     ]
     bursts = sorted((rows[among[rows]] for rows in fit.bursts), key=len, reverse=True)
-    odd = [(kind, np.flatnonzero(among & (fitted.unusable == kind))) for kind in (BLANK, STUCK)]
+    kinds = BLANK, STUCK, BROKEN
+    odd = [(kind, np.flatnonzero(among & (fitted.unusable == kind))) for kind in kinds]
     odd += [("copies", rows) for rows in bursts[:MOST_BURSTS]]
     odd += [("copies", np.concatenate(rest)) for rest in [bursts[MOST_BURSTS:]] if rest]
     return found + [_of_rows(fitted, kind, rows) for kind, rows in odd if len(rows)]

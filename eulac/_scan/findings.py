@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from .._features.part import Embedding
 from ..discovery import Contrast
 
 NOTHING_NEW, NEW_CLASSES, INCONCLUSIVE = "nothing_new", "new_classes", "inconclusive"
@@ -41,7 +42,7 @@ class Example:
 class Event:
     """Something that happened in a batch. Only the kind "new_class" is a new class."""
 
-    kind: str  # or "grew", "shrank", "vanished", "moved", "copies", "blank", "stuck"
+    kind: str  # or "grew", "shrank", "vanished", "moved", "copies", "blank", "stuck", "broken"
     sentence: str
     classes: list[str] = field(default_factory=list)
     rows: int | None = None
@@ -156,5 +157,6 @@ class Findings(Decision):
     labels_needed: dict[str, int] = field(default_factory=dict)  # by the interval's width
     classifier: ClassifierCost | None = None
     detector: dict[str, str] | None = None  # the `name` of the one that ran, and the `reason`
+    embedders: list[Embedding] = field(default_factory=list)  # for each column of text or images
     warnings: list[str] = field(default_factory=list)
     files: list[str] = field(default_factory=list)  # that the command wrote

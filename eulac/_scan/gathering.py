@@ -1,11 +1,13 @@
 """From the user's inputs to samples of labelled and unlabelled rows."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
+from .._features.image_embedder import check_some_readable, named_faults
+from .._features.images import faults, image_paths
 from .._tables import (
     ReadOptions,
     Source,
@@ -64,19 +66,29 @@ class Gathered:
         self.request, self.labelled = request, list[Sample]()
         inputs = request.batches or [request.labelled]
         first, *matrices = self._matrices()
-        named = [request.label, *request.ignore, *request.categorical, *request.text]
+        named = [
+            request.label,
+            *request.ignore,
+            *request.categorical,
+            *request.text,
+            *request.image,
+        ]
         expect = [name for name in named if isinstance(name, str)]
-        source = open_source(request.labelled, expect, request.reading, "labelled", first)
+        self._reading = replace(request.reading, image=[*request.image, ReadOptions.image][0])
+        source = open_source(request.labelled, expect, self._reading, "labelled", first)
         head = next(iter(source.blocks()))
         self.label = self._label_column(head)
         self.ignore = [*request.ignore, *self._own_columns(head)]
         unneeded = {"", self.label, *(head.find(name) for name in self.ignore if head.has(name))}
         self.text = [name for name in map(head.find, request.text) if name not in unneeded]
+        images = [self._reading.image] if source.format == "images" else request.image
+        self.image = [name for name in map(head.find, images) if name not in unneeded]
+        self.embedded_images = [] if request.vectors else self.image
         if request.vectors and first is None:
             features = {head.find(name) for name in (*request.vectors, *request.categorical)}
             self.ignore += [name for name in head.columns if name not in features]
         self._columns = [name for name in head.columns if name not in unneeded]
-        self._most = request.sample or sample_size(head, bool(request.text))
+        self._most = request.sample or sample_size(head, bool(request.text or self.image))
         self._most_of_a_batch = request.sample or (
             MOST_ROWS if request.fdr else max(FEWEST_ROWS, self._most // len(inputs))
         )
@@ -88,7 +100,7 @@ class Gathered:
         keyed = [labels for labels in returned if isinstance(labels, KeyedLabels)]
         is_first = [same_data(data, request.labelled) for data in inputs]
         own = self._first(source, replace(reader, keyed=keyed * any(is_first)), any(is_first))
-        self.returned = [rows for rows in returned if isinstance(rows, Sample)]
+        self.returned = self._readable(rows for rows in returned if isinstance(rows, Sample))
         self.labelled += self.returned  # they come second
         self.batches = list[Batch]()
         for at, data in enumerate(inputs):
@@ -96,14 +108,16 @@ class Gathered:
                 self.batches.append(own)
                 continue
             name = f"batch {at + 1}" if len(inputs) > 1 else "batch"
-            source = open_source(data, self._columns, request.reading, name, matrices[at])
             is_trusted = _is_among(data, request.labels)
+            reading = replace(self._reading, subfolders=is_trusted)
+            source = open_source(data, self._columns, reading, name, matrices[at])
             self.batches.append(self._batch(source, replace(reader, keyed=keyed), is_trusted))
         for labels in keyed:
             labels.check()
         self.audit = audits.read(self._audit_entries, self) if self._audit_entries else None
         if self.audit:
-            self.labelled += audits.teach(self.audit, request.augmented_label or "augmented")
+            taught = audits.teach(self.audit, request.augmented_label or "augmented")
+            self.labelled += self._readable(taught)
         self._check_batches()
 
     @property
@@ -122,9 +136,24 @@ class Gathered:
             )
         return given
 
+    def _readable(self, labelled: Iterable[Sample]) -> list[Sample]:
+        """Without the rows whose image is broken, so that those never make a class."""
+        kept = []
+        for sample in labelled:
+            for name in self.embedded_images:
+                check_some_readable(table := sample.table, name)
+                if broken := faults(image_paths(table, name)):
+                    images = counted(len(broken), "labelled image")
+                    note(f"{images} cannot be read: {named_faults(table, name, broken)}. Skipped.")
+                    sample = sample.without(np.isin(np.arange(len(sample)), [*broken]))
+            kept.append(sample)
+        return kept
+
     def _check_batches(self) -> None:
         request = self.request
         for sample in (batch.sample for batch in self.batches):
+            for name in self.embedded_images:
+                check_some_readable(sample.table, name)
             for name in filter(None, [request.keep_prediction, request.confidence, *request.show]):
                 sample.table.find(name)
             if request.fdr and len(sample) < sample.total:
@@ -199,11 +228,14 @@ class Gathered:
                 reader.listed = np.where(np.isin(reader.listed, marks), "", reader.listed)
             filled, empty = self._split(source, reader)
         if filled is None:
-            raise ValueError(f"no row of {name} has a label. The file with the labels goes first.")
+            needs = "The folder with a subfolder for each class" * (source.format == "images")
+            needs = needs or "The file with the labels"
+            raise ValueError(f"no row of {name} has a label. {needs} goes first.")
         rows = filled.total + (empty.total if empty else 0)
         if reader.listed is not None and len(reader.listed) != rows:
             origin = request.label if is_path(request.label) else "label"
             raise ValueError(f"{origin} has {len(reader.listed)} labels for {rows} rows.")
+        (filled,) = self._readable([filled])
         check_count(len(set(filled.labels)), len(filled), name)
         if self.label is not None:  # for its notes on the labels
             read_labels(filled.table, self.label, request.keep_case, reader.no_label)
@@ -232,7 +264,7 @@ class Gathered:
         """Rows with their labels, or else labels for rows of the batch. An audit's stay apart."""
         column = self.label or "label"
         # It was written by --to-label and a spreadsheet, so the other files' options do not apply.
-        options = ReadOptions(matrix=self.request.reading.matrix)
+        options = ReadOptions(matrix=self._reading.matrix, image=self._reading.image)
         table = read_table(data, [column, "best_known"], options, "labels")
         labels = replace(reader, column=table.find(column))(table, 0)
         if (labels == "").all():
@@ -268,7 +300,7 @@ class Gathered:
             return reader(block, start)
 
         labelled, sample = self._split(source, counting)
-        self.labelled += filter(None, [labelled])
+        self.labelled += self._readable(filter(None, [labelled]))
         if is_trusted and not filled:
             raise ValueError(f"no row of {name} has a label in the column {own.column!r}.")
         # LIBSVM's lines begin with a label whether or not it means anything.

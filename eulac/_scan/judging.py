@@ -13,9 +13,12 @@ from .cost import cost
 from .decide import Evidence, decide, with_cost
 from .findings import BatchDecision, ClassCount, Decision, Doubt, Findings, Flags, FoundGroup
 from .fitting import Fit, Fitted
+from .unusable import BROKEN
 
 LEAST_OF_A_GROUP = 5  # rows in one batch, for a group of all batches to count as found in it
-MOSTLY_UNUSABLE = Doubt("unusable_rows", "Most rows are blank or stuck, and may be of any class.")
+MOSTLY_UNUSABLE = Doubt(
+    "unusable_rows", "Most rows are blank, stuck or broken, and may be of any class."
+)
 
 
 def judge(fitted: Fitted, doubts: Sequence[Doubt] = ()) -> Findings:
@@ -48,7 +51,8 @@ def judge(fitted: Fitted, doubts: Sequence[Doubt] = ()) -> Findings:
         told = str(own.nearest_class), own.spread, list(own.words), list(own.columns)
         groups.append(FoundGroup(own.number, size, size / decision.rows, *told, examples))
     known = fitted.model.classes_[:-1]
-    tallies = (counts(best, among, len(known)) for among in (~hidden, hidden & (group == KNOWN)))
+    answered = hidden & (group == KNOWN) & (fitted.unusable != BROKEN)
+    tallies = (counts(best, among, len(known)) for among in (~hidden, answered))
     detector = getattr(fitted.model.estimator, "detector_", None)
     return Findings(
         **vars(decision),
@@ -70,6 +74,7 @@ def judge(fitted: Fitted, doubts: Sequence[Doubt] = ()) -> Findings:
         labels_needed=prices(decision, audited) if audited or decision.doubts else {},
         classifier=classifier,
         detector=dict(detector) if detector else None,
+        embedders=fitted.encoder.embedders_,
     )
 
 

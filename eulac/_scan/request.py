@@ -24,8 +24,10 @@ class Request:
     show: Sequence[str] = ()
     categorical: Sequence[str] = ()
     text: Sequence[str] = ()
+    image: Sequence[str] = ()
     vectors: Sequence[Any] = ()  # one column's name, or a matrix for `labelled` and for each batch
     embedder: str | None = None
+    image_embedder: str | None = None
     decimal: str | None = None
     keep_prediction: str | None = None
     confidence: str | None = None

@@ -20,7 +20,8 @@ def sentences(found: Findings) -> list[str]:
     """What follows the headline."""
     told = [found.certainty, found.assumption, *(doubt.sentence for doubt in found.doubts)]
     told += [*say.audit_sentences(found), say.cost_sentence(found)]
-    return [*filter(None, [*told, say.flag_sentence(found), *say.event_sentences(found)])]
+    told += [say.flag_sentence(found), *say.event_sentences(found)]
+    return [*filter(None, told), *(str(own) for own in found.embedders if own.reason)]
 
 
 def _group(found: Findings, group: FoundGroup, several: bool) -> str:

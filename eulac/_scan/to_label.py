@@ -1,11 +1,14 @@
 """The rows that a colleague is asked to label."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from .._core.rows import Rows, block_slices
+from .._features.images import image_paths
 from .._store.model import free_name
 from .._tables import Table
 from .fitting import Fitted
@@ -28,6 +31,13 @@ def _keys(X: Rows) -> np.ndarray:
     return np.concatenate([(X[rows] * direction).sum(axis=1) for rows in block_slices(len(X))])
 
 
+def _with_full_paths(table: Table, column: str) -> Table:
+    """The file may be saved anywhere, and a relative path would then name another image."""
+    paths = pa.array([str(path.absolute()) for path in image_paths(table, column)])
+    at = table.index(column)
+    return replace(table, cells=table.cells.set_column(at, table.columns[at], paths))
+
+
 def blocks_to_label(
     fitted: Fitted, rows: np.ndarray, keeps_lists: bool
 ) -> Iterator[tuple[Table, dict[str, Any]]]:
@@ -37,6 +47,8 @@ def blocks_to_label(
         keys = {KEY: row_keys(table)} if has_vectors(table) else {}
         for name in filter(table.has, [label, *([] if keeps_lists else list_columns(table))]):
             table = table.drop(name)
+        for name in fitted.gathered.image:
+            table = _with_full_paths(table, name)
         first = table if first is None else first
         group, best, _ = (values[numbers] for values in fitted.answers)
         hints = {"group": group, "best_known": fitted.model.classes_[best], **keys}

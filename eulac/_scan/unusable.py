@@ -1,4 +1,4 @@
-"""Rows that say nothing of their class: blank ones, and those of a sensor that is stuck."""
+"""Rows that say nothing of their class: blank, of a stuck sensor, or with a broken image."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -13,7 +13,7 @@ from .._tables import Table
 from .._tables.cells import is_missing, spellings
 from .columns import quiet_reading, raw_numbers, spaced, used
 
-USABLE, BLANK, STUCK = "", "blank", "stuck"
+USABLE, BLANK, STUCK, BROKEN = "", "blank", "stuck", "broken"
 LEAST_STUCK = 5  # rows at one value; fewer may be chance
 MANY_VALUES = 50  # a column with more distinct ones is a measurement, and no code or count
 EMPTY = np.inf  # the level of a part with no value, which no cell can hold
@@ -29,7 +29,7 @@ def unusable(encoder: Encoder, table: Table, labelled: Sequence[Table] = ()) -> 
     kinds = np.where(np.isin(levels, odd), np.where(levels == EMPTY, BLANK, STUCK), USABLE)
     for name, value in _stuck_columns(encoder, table, labelled[0]) if labelled else ():
         kinds[raw_numbers(encoder, table, [name])[:, 0] == value] = STUCK
-    return kinds
+    return np.where(encoder.skipped(table), BROKEN, kinds)
 
 
 def _stuck_columns(encoder: Encoder, table: Table, labelled: Table) -> Iterator[tuple[str, float]]:

@@ -1,5 +1,6 @@
 """A model that the command fitted: an estimator with the encoder of the files' columns."""
 
+import os
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
@@ -76,7 +77,30 @@ class Model:
     def _columns(self, rows: Any) -> dict[str, np.ndarray]:
         if not rows.shape[0]:  # as a partition may be
             return self._named(Answers(np.empty(0, int), np.empty(0, int), np.empty(0)))
-        return self._named(self._answers(self.encoder.transform(rows)))
+        columns = self._named(self._answers(self.encoder.transform(rows)))
+        return self._without_skipped(columns, rows)
+
+    def _without_skipped(self, columns: dict[str, np.ndarray], rows: Any) -> dict[str, np.ndarray]:
+        """A row whose image cannot be read has no class."""
+        if self.encoder.image_columns_ and (skipped := self.encoder.skipped(rows)).any():
+            empty = {"prediction": "", "best_known": "", "novelty": 0, "group": KNOWN}
+            return {name: np.where(skipped, empty[name], columns[name]) for name in columns}
+        return columns
+
+    def use_embedder(self, embedder: str | os.PathLike) -> None:
+        """Take the model that embeds text or images from another folder, or under another name.
+
+        Parameters
+        ----------
+        embedder : str or path
+            A copy of the one that was fitted with.
+
+        Raises
+        ------
+        ValueError
+            If its fingerprint is not the recorded one.
+        """
+        self.encoder.use_embedder(str(embedder))
 
     def predict(self, rows: Any) -> np.ndarray:
         """Name each row's class.

@@ -40,6 +40,8 @@ class ReadOptions:
     matrix: str | None = None  # an obsm key or a layer of .h5ad, or a key of .npz
     format: str | None = None
     member: str | None = None  # of a zip
+    image: str = "image"  # the name for a folder of images' column of paths
+    subfolders: bool = True  # whether such a folder's subfolders are labels
 
     def __post_init__(self) -> None:
         try:

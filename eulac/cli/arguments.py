@@ -75,7 +75,7 @@ def _learning(parser: ArgumentParser, batch: str) -> Any:
     parser.add_argument(
         "labelled",
         metavar="LABELLED",
-        help="CSV, TSV, Parquet, xlsx, JSON Lines, npy, npz, h5ad, ARFF or LIBSVM",
+        help="CSV, TSV, Parquet, xlsx, JSON Lines, npy, npz, h5ad, ARFF, LIBSVM, or images",
     )
     parser.add_argument(
         "batches",
@@ -98,6 +98,7 @@ def _learning(parser: ArgumentParser, batch: str) -> Any:
     )
     group = parser.add_argument_group("columns")
     _repeatable(group, "--text", "COLUMN", "holds free text")
+    _repeatable(group, "--image", "COLUMN", "holds the paths of images")
     _repeatable(group, "--ignore", "COLUMN", "is no feature, and stays out of every summary")
     _repeatable(group, "--show", "COLUMN", "show it in the examples, as an ignored ID")
     _repeatable(
@@ -105,8 +106,9 @@ def _learning(parser: ArgumentParser, batch: str) -> Any:
     )
     _repeatable(group, "--categorical", "COLUMN", "holds categories")
     group.add_argument(
-        "--embedder", metavar="MODEL", help="for text: a Hugging Face model, a folder, or tfidf"
+        "--embedder", metavar="MODEL", help="a Hugging Face model, a folder, or for text tfidf"
     )
+    group.add_argument("--image-embedder", metavar="MODEL", help="for images beside text")
     group = _answer(parser)
     group.add_argument(
         "--report", type=location, metavar="FILE.html", help="write a page with a map"
@@ -171,4 +173,5 @@ def predict(parser: ArgumentParser) -> None:
     )
     group.add_argument("--groups", action="store_true", help="also add best_known and group")
     _keep_prediction(group)
+    _repeatable(parser, "--embedder", "MODEL", "a copy of the fitted embedder, if that has moved")
     _reading(parser)

@@ -1,6 +1,7 @@
 """``eulac predict``: a file's rows with the model's answers added."""
 
 from argparse import Namespace
+from dataclasses import replace
 
 from .._scan import destinations
 from .._scan.gathering import open_source
@@ -8,6 +9,7 @@ from .._scan.labels import check_augmented_label
 from .._scan.predicting import predict
 from .._store import load
 from .._store.model import Model
+from .._tables import ReadOptions
 from .common import finish, read_options
 
 
@@ -23,7 +25,11 @@ def run(options: Namespace) -> int:
     check_augmented_label(new, model.classes_[:-1])
     model.encoder.set_params(decimal=options.decimal)
     added = ["prediction", "novelty", *["best_known", "group"] * options.groups]
-    source = open_source(options.data, model.encoder.columns_, read_options(options), "batch")
+    for embedder in options.embedder:
+        model.use_embedder(embedder)
+    image = [*model.encoder.image_columns_, ReadOptions.image][0]
+    reading = replace(read_options(options), image=image, subfolders=False)
+    source = open_source(options.data, model.encoder.columns_, reading, "batch")
     result = predict(
         model, source, options.output, added, options.keep_prediction, options.fail_above
     )

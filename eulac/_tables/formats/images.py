@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -12,8 +13,8 @@ from ..notes import listed
 from ..table import Table
 from .base import Format
 
-IMAGE, LABEL = "image", "label"
-# By the name, so that a broken image is known for one. Those of the second line are never
+LABEL = "label"
+# By the name, so that a broken image is known for one. Those from .heic on are never
 # decoded, but must count as lost images.
 ENDINGS = {
     *(".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".avif", ".gif", ".bmp", ".tif", ".tiff"),
@@ -53,13 +54,17 @@ def _read(file: File) -> Iterator[Table]:
     paths = list(filter(_is_image, file.learnt))
     if others := [str(path) for path in file.learnt if not _is_image(path)]:
         file.note(f"In {file.name}, files that are no images are left out: {listed(others)}.")
-    labels = _labels(file.path, paths) if file.path.is_dir() else [""]
-    file.origin.folder, file.origin.default_label, file.origin.unit = Path(), LABEL, "image"
-    columns = {IMAGE: map(str, paths), LABEL: labels}
-    cells = {
-        name: [os.fsencode(c).decode(errors="replace") for c in columns[name]] for name in columns
-    }
-    yield from Table(pa.table(cells), np.arange(len(paths)) + 1, {}, file.origin).blocks()
+    origin, labels = file.origin, _labels(file.path, paths) if file.path.is_dir() else [""]
+    origin.default_label, origin.unit = LABEL, "image"
+    origin.folder = Path() if file.name == str(file.path) else file.path  # or a store's copy
+    shown = [path.relative_to(origin.folder) for path in paths] if origin.folder.parts else paths
+    columns = {file.options.image: shown} | ({LABEL: labels} if file.options.subfolders else {})
+    cells = pa.table({name: [*map(_as_text, column)] for name, column in columns.items()})
+    yield from Table(cells, np.arange(len(paths)) + 1, {}, origin).blocks()
+
+
+def _as_text(name: Any) -> str:
+    return os.fsencode(name).decode(errors="replace")
 
 
 FORMAT = Format("images", _recognises, _read)
