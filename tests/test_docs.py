@@ -47,14 +47,17 @@ def test_command_examples(page):
 
 
 @pages_with("yaml")
-def test_config_examples(page):
+def test_config_examples(page, tmp_path):
+    (tmp_path / "tables").mkdir()
+    (tmp_path / "tables/iris.arff").touch()
     for block in blocks(page, "yaml"):
         sections = yaml.safe_load(block)
         if block.startswith(" "):  # one entry, without its section
             sections = {"datasets" if "path" in block else "methods": sections}
         config = plan(**sections).config
         for section, entries in sections.items():
-            assert set(entries) <= set(getattr(config, section))
+            names = {"iris" if name == "my tables" else name for name in entries}  # the glob's file
+            assert names <= set(getattr(config, section))
 
 
 def test_example_scripts(capsys, tmp_path):

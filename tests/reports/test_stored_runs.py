@@ -50,6 +50,16 @@ def test_a_run_of_format_1_redraws_with_the_same_numbers():
     assert set(run.trials["processor"][run.trials["status"] == "ok"]) == {"AMD EPYC"}
 
 
+def test_a_merged_run_of_format_2_redraws_with_the_same_numbers():
+    shutil.copytree(sample := FORMAT_1.with_name("format-2"), PUBLISHED)
+    redraw()
+    for name in "trials", "pooled", "shares":
+        old = pd.read_csv(sample / f"{name}.csv")
+        pd.testing.assert_frame_equal(pd.read_csv(REDRAWN / f"{name}.csv")[list(old)], old)
+    newest, earlier = Run.read(REDRAWN).provenance.parts
+    assert (newest.trials, len(earlier.cells)) == ({"shares": {"OSNN": ["segment"]}}, 3)
+
+
 def test_the_published_tables_follow_from_the_published_trials(tmp_path):
     run = Run.read(published := ROOT / PUBLISHED)
     names = set()
