@@ -88,6 +88,7 @@ def test_a_category_that_is_spelt_anew_or_a_column_that_is_empty_is_named():
     edit("batch.csv", lambda text: text.replace("True", "1"))
     assert "column 'paid' of batch.csv, 50% of the rows" in predict().said
     for column in "b", "paid":
+        Path("out.csv").unlink()  # its cells in that column could be typed labels
         save(BATCH.assign(paid=True).assign(**{column: ""}), "batch.csv")
         assert f"column '{column}' of batch.csv, 100% of the rows have no value" in predict().said
 
@@ -133,10 +134,11 @@ def test_a_column_that_was_constant_does_not_count():
     assert "'version' has changed in 50% of the rows" in result.said
 
 
-def test_labels_in_the_batch_are_used():
+def test_labels_in_the_batch_are_used_when_asked_for():
     filled = (TRUTH == "augmented") & (np.cumsum(TRUTH == "augmented") <= 20)
     save(BATCH.assign(kind=np.where(filled, "oak", "")), "batch.csv")
-    assert "20 rows with a label" in fit().said
+    assert "(20 rows) are not used" in fit().said
+    assert not fit("--labels", "batch.csv").said
     assert set(predict().rows_out["prediction"][TRUTH == "augmented"]) == {"oak"}
 
 
@@ -254,5 +256,7 @@ def test_a_mistyped_name_is_told_before_the_libraries_load():
 
 def test_a_warning_of_the_fit_names_the_column_and_not_its_position():
     rng = np.random.default_rng(0)
-    with_column("clock", rng.random(90), 2 + rng.random(160))
-    assert any("Column 'clock' alone tells" in warning for warning in fit().warnings)
+    for name, frame, start in ("first", LABELLED, 0), ("second", BATCH, 2):
+        vectors = np.c_[frame[["a", "b"]], start + rng.random(len(frame))]
+        frame.drop(columns=["a", "b"]).assign(scores=vectors.tolist()).to_parquet(name)
+    assert "Column 'scores' alone tells" in fit("first", "second").said
