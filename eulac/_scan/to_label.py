@@ -31,7 +31,7 @@ def _keys(X: Rows) -> np.ndarray:
     return np.concatenate([(X[rows] * direction).sum(axis=1) for rows in block_slices(len(X))])
 
 
-def _with_full_paths(table: Table, column: str) -> Table:
+def with_full_paths(table: Table, column: str) -> Table:
     """The file may be saved anywhere, and a relative path would then name another image."""
     paths = pa.array([str(path.absolute()) for path in image_paths(table, column)])
     at = table.index(column)
@@ -48,7 +48,7 @@ def blocks_to_label(
         for name in filter(table.has, [label, *([] if keeps_lists else list_columns(table))]):
             table = table.drop(name)
         for name in fitted.gathered.image:
-            table = _with_full_paths(table, name)
+            table = with_full_paths(table, name)
         first = table if first is None else first
         group, best, _ = (values[numbers] for values in fitted.answers)
         hints = {"group": group, "best_known": fitted.model.classes_[best], **keys}

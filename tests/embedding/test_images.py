@@ -114,6 +114,17 @@ def test_paths_in_a_table_start_from_its_folder_and_come_back_labelled():
     assert "paths start from" in refusal(*scan[:2], "rows.csv", *scan[3:], *SCAN[3:])
 
 
+def test_a_folder_is_audited_by_any_of_its_names():
+    Path("batch/cut-0.jpg").write_bytes(b"no picture")
+    answer(*SCAN, "--audit", 80)
+    asked = pd.read_csv("to_label.csv")
+    assert all(Path(path).is_absolute() for path in asked["image"])
+    asked["label"] = asked["image"].str.extract(r"(\w+)-\d+\.jpg")[0].replace("cut", "red")
+    asked.to_csv("to_label.csv", index=False)
+    found = answer("scan", "train", Path("batch").resolve(), *SCAN[3:], "--labels", "to_label.csv")
+    assert found.audit["interval"][0] <= 25 / 101 <= found.audit["interval"][1] < 0.3
+
+
 def test_a_folder_as_people_have_it():
     Path("train/red/deeper").mkdir()
     Path("train/red/0.png").rename("train/red/deeper/_DSC0.PNG")

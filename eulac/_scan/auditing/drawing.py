@@ -16,6 +16,7 @@ from ..answers import answered_blocks
 from ..fitting import Fitted
 from ..gathering import OWN_COLUMNS
 from ..returned import has_vectors, list_columns
+from ..to_label import with_full_paths
 from . import population
 from .reading import AUDIT_KEY
 
@@ -52,7 +53,7 @@ def next_round(fitted: Fitted, count: int, keeps_lists: bool) -> Round:
     strata, rows = dict(zip(drawn.positions.tolist(), drawn.strata.tolist(), strict=True)), {}
     tables = list[Table]()
     for own in population.pick(gathered.batches, drawn.positions):
-        sums = population.checksums(own.table, gathered.labelled[0].table, gathered.label)
+        sums = population.checksums(own.table, gathered)
         for row, (at, checksum) in enumerate(zip(own.positions.tolist(), sums, strict=True)):
             rows[at] = len(tables), row, str(Key(design, strata[at], at, checksum))
         tables.append(own.table)
@@ -76,6 +77,8 @@ def _for_labelling(
         hints += OWN_COLUMNS if table.has("novelty") and table.has("prediction") else ()
         for name in filter(None, [*hints, *([] if keeps_lists else list_columns(table))]):
             table = table.drop(name) if table.has(name) else table
+        for name in fitted.gathered.image:
+            table = with_full_paths(table, name)
         first = table if first is None else first
         added[AUDIT_KEY] = keys
         columns = {free_name(name, [*first.columns, label]): added[name] for name in added}

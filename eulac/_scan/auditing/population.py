@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,7 +18,7 @@ from ..._tables.names import fold
 from ..returned import has_vectors, row_keys
 
 if TYPE_CHECKING:
-    from ..gathering import Batch
+    from ..gathering import Batch, Gathered
 
 CHECKSUMS = 2**21  # three bytes of a key
 
@@ -66,14 +67,17 @@ def _members(batch: Batch) -> np.ndarray:
     return np.concatenate(parts)
 
 
-def checksums(table: Table, labelled: Table, label: str | None) -> list[int]:
+def checksums(table: Table, gathered: Gathered) -> list[int]:
     """Of the columns that the labelled rows have too, whatever the format and the options."""
+    labelled, images = gathered.labelled[0].table, [*map(fold, gathered.image)]
     names = sorted({fold(name) for name in table.columns if name and labelled.has(name)})
     columns = [[key.partition("-")[2] for key in row_keys(table)]] if has_vectors(table) else []
     for name in names:
         with suppress(ValueError):  # several columns have the name
-            if name != fold(label) and not pa.types.is_nested(table.array(name).type):
-                columns.append([*map(_plain, texts(table, name))])
+            if name != fold(gathered.label) and not pa.types.is_nested(table.array(name).type):
+                # An image's path depends on where the command runs, and its file's name does not.
+                cells = texts(table, name)
+                columns.append([_plain(Path(c).name if name in images else c) for c in cells])
     rows = zip(*columns, strict=True) if columns else [()] * len(table)
     return [zlib.crc32("\0".join(row).encode(errors="replace")) % CHECKSUMS for row in rows]
 

@@ -128,7 +128,7 @@ def _located(found: Sequence[Entry], gathered: Gathered) -> list[population.Pick
     picked = list(population.pick(batches, np.array([entry.key.position for entry in found])))
     checksums: dict[int, int] = {}
     for own in picked:
-        sums = population.checksums(own.table, gathered.labelled[0].table, gathered.label)
+        sums = population.checksums(own.table, gathered)
         checksums.update(zip(own.positions.tolist(), sums, strict=True))
     if other := [e for e in found if checksums.get(e.key.position) != e.key.checksum]:
         raise ValueError(
