@@ -1,4 +1,4 @@
-"""Prints each figure of docs/performance.md and docs/selection.md, each ratio from one run."""
+"""Prints each figure of docs/{performance,selection,media}.md, each ratio from one run."""
 
 import argparse
 from collections.abc import Callable, Sequence
@@ -10,6 +10,7 @@ from eulac.benchmark.data.fetch import UnavailableError
 from .flags import flags, many_flags
 from .limits import damage, limits
 from .measure import Bench, CommandError
+from .media import languages, photos, vision
 from .sizes import classes, columns, output, rows
 from .solvers import drift, floor, mnist, scaling, small, streaming, switch
 from .suite import table1
@@ -20,6 +21,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
         *(rows, output, columns, classes, limits, damage),
         *(small, drift, floor, scaling, streaming, switch, mnist),
         *(table1, flags, many_flags),
+        *(languages, photos, vision),
     )
 }
 

@@ -8,7 +8,8 @@ import yaml
 
 from eulac.benchmark.config import load_config
 from eulac.benchmark.data.dataset import Dataset
-from eulac.benchmark.data.fetch import fetch
+from eulac.benchmark.data.entry import DatasetEntry
+from eulac.benchmark.data.fetch import UnavailableError, fetch
 from eulac.benchmark.data.prepare import prepare
 from eulac.benchmark.paths import DOWNLOADS
 from eulac.benchmark.splits import Design, draw_split, scale_to_unit
@@ -63,14 +64,20 @@ def clusters(
     return Problem(X, np.where(np.arange(len(X)) < labelled, truth, -1), truth)
 
 
-@cache
-def dataset(name: str) -> Dataset:
+def fetched(name: str) -> DatasetEntry:
     raw = yaml.safe_load((ROOT / "config.yaml").read_text(encoding="utf-8"))
     config = load_config(raw)
     for file in config.datasets[name].files:
+        if file.path and not file.location.exists():
+            raise UnavailableError(f"there is no file {file.path}")
         keys = file.model_dump(exclude_none=True)
         fetch(keys, DOWNLOADS, ROOT / "data/bundled", config.offline)
-    return prepare(config.datasets[name])
+    return config.datasets[name]
+
+
+@cache
+def dataset(name: str) -> Dataset:
+    return prepare(fetched(name))
 
 
 def real_trial(name: str, design: Design, configuration: int = 0, sample: int = 0) -> Trial:

@@ -52,7 +52,7 @@ class Embedder:
         return all(map(find_spec, cls.MODULES))
 
     def check(self) -> None:
-        """Raise unless it has the fingerprint."""
+        """Raise unless it can be had, and has any given fingerprint."""
         if self.fingerprint is None or self._local()[1] != self.fingerprint:
             self._model()
 

@@ -7,6 +7,7 @@ import shutil
 import struct
 import subprocess
 import sys
+import tarfile
 import zlib
 from pathlib import Path
 
@@ -18,6 +19,10 @@ import eulac
 from eulac._features.image_embedder import ImageEmbedder
 from eulac._features.images import ImageError, decode, faults, thumbnail
 from eulac._tables import InputWarning, read_table
+from eulac.benchmark.data.entry import DatasetEntry
+from eulac.benchmark.data.fetch import fetch
+from eulac.benchmark.data.prepare import prepare
+from eulac.benchmark.paths import DOWNLOADS
 
 from ..files.weekly import answer, refusal
 
@@ -223,3 +228,33 @@ def test_code_that_comes_with_a_model_is_never_run():
     Path("tiny/config.json").write_text(json.dumps(own))
     assert "cannot be loaded" in refusal(*SCAN)
     assert not Path("ran").exists()
+
+
+def test_the_suite_reads_a_folder_a_zip_and_a_mirrors_unpacked_copy_alike(monkeypatch):
+    def read(file):
+        entry = DatasetEntry(format="images", embedder="tiny", files=[file])
+        fetch(entry.files[0].model_dump(exclude_none=True), DOWNLOADS, Path("none"), offline=True)
+        return (data := prepare(entry)).X.tolist(), data.classes[data.y].tolist()
+
+    shutil.copytree("train", "mirror/photos/version 1/camera")
+    shutil.copytree("batch", "mirror/photos/version 1/other/camera")
+    monkeypatch.setenv("EULAC_DATA_MIRROR", "mirror")
+    rows, labels = expected = read({"path": "train"})
+    assert labels == sorted([*COLOURS] * 25)
+    assert rows[0] == ImageEmbedder.named("tiny").embed([Path("train/blue/0.png")])[0].tolist()
+    assert read({"name": "photos.zip", "member": "camera", "urls": ["unused.zip"]}) == expected
+
+
+def test_cifar_as_strips_gives_channels_first():
+    from PIL import Image
+
+    images = np.random.default_rng(0).integers(256, size=(3, 32, 32, 3), dtype=np.uint8)
+    Path("package").mkdir()
+    for name, part, rows, labels in ("test", "test", [2], [7]), ("data", "train", [0, 1], [4, 0]):
+        Image.fromarray(images[rows].reshape(-1, 1024, 3)).save(f"package/{name}_batch.png")
+        Path(f"package/{part}_lables.json").write_text(json.dumps(labels))
+    with tarfile.open("cifar.tgz", "w:gz") as archive:
+        archive.add("package")
+    data = prepare(DatasetEntry(format="cifar", path="cifar.tgz"))
+    assert np.array_equal(data.X, images.transpose(0, 3, 1, 2).reshape(3, -1))
+    assert data.classes[data.y].tolist() == [4, 0, 7]

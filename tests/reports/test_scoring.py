@@ -45,6 +45,7 @@ FIT = Fit(
 def test_every_metric_against_a_calculation_by_hand():
     expected = {"macro_f1": (1 / 2 + 1 + 3 / 4) / 3, "accuracy": 3 / 4, "known_accuracy": 3 / 4}
     expected |= {"new_f1": 3 / 4, "rejected": 1 / 2, "rejected_error": 0, "auc": 15 / 16}
+    expected |= {"h_score": 2 / (1 / ((1 / 2 + 1) / 2) + 1 / (3 / 4))}
     expected |= {"fpr95": 1 / 4, "oscr": 3 / 4, "ece": 0.15, "share_error": 0.1, "coverage": 0}
     expected |= {"bound_coverage": 1, "power": 1 / 2, "fdr": 1 / 2, "matched_accuracy": 3 / 4}
     expected |= {"nmi": 1.5 / 2.125 * 7 / 6, "ari": 22 / 43, "group_error": 1}

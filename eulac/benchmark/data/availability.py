@@ -13,6 +13,7 @@ from ..config import Config, ConfigError
 from ..paths import DOWNLOADS, slug
 from .entry import DataFile
 
+LIBRARIES = {"text": "sentence_transformers", "images": "transformers"}
 MIRROR_HINT = "A copy can be put at {name} in the folder that EULAC_DATA_MIRROR names."
 
 
@@ -52,8 +53,9 @@ class Availability:
         places, name = [file.location], str(file.name)
         if not file.path:
             places += [self._bundle / name, self._bundle / f"{name}.gz"]
-            places += [Path(mirror, name)] if (mirror := os.getenv("EULAC_DATA_MIRROR")) else []
-        return any(place.is_file() for place in places)
+            if mirror := os.getenv("EULAC_DATA_MIRROR"):
+                places += [Path(mirror, name), Path(mirror, name.removesuffix(".zip"))]
+        return any(place.exists() for place in places)
 
     def foresee(self, datasets: list[str]) -> None:
         """For a dry run: say what a run would download or lack, and fetch nothing."""
@@ -61,9 +63,8 @@ class Availability:
         for name in (name for name in dict.fromkeys(datasets) if name not in self._foreseen):
             entry, reason = self._config.datasets[name], None
             absent = [file for file in entry.files if not self._is_here(file)]
-            embeds = entry.text_columns and entry.embedder != "tfidf"
-            if embeds and not find_spec("sentence_transformers"):
-                reason = "embedding its text needs `pip install 'eulac[text]'`"
+            if (extra := entry.embeds) and not find_spec(LIBRARIES[extra]):
+                reason = f"embedding its {extra} needs `pip install 'eulac[{extra}]'`"
             elif local := [file.path for file in absent if file.path]:
                 reason = f"there is no file {local[0]}"
             elif absent and self._config.offline:
@@ -104,7 +105,7 @@ class Availability:
                         fetch(file.model_dump(exclude_none=True), DOWNLOADS, self._bundle, offline)
                 except UnavailableError as error:
                     raise UnavailableError(_with_hint(error, file)) from None
-            if entry.text_columns:
+            if entry.embeds:
                 from .embedding import missing_model
 
                 with self._locks[entry.embedder]:

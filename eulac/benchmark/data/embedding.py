@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from ..._features.text_embedder import TFIDF, TextEmbedder
+from ..._features.image_embedder import ImageEmbedder
+from ..._features.text_embedder import TextEmbedder
 from ..._tables import Table
 from ..._tables.atomic import replacing
 from ..._tables.cells import texts
@@ -41,10 +42,11 @@ def embedded(table: Table, columns: Sequence[str], model: str) -> Table:
 
 def missing_model(entry: DatasetEntry, offline: bool = False) -> str | None:
     """Why the data set's embedder cannot be had, if it needs one. This fetches the model."""
-    if not entry.text_columns or entry.embedder == TFIDF:
-        return None
     try:
-        TextEmbedder.named(entry.embedder, offline).embed(PROBE)
+        if entry.embeds == "text":
+            TextEmbedder.named(entry.embedder, offline).embed(PROBE)
+        elif entry.embeds:
+            ImageEmbedder.named(entry.embedder, offline).check()
     except ValueError as error:
         return f"the run is offline, and {error}" if offline else str(error)
     return None

@@ -11,7 +11,7 @@ from ..paths import DOWNLOADS
 
 FormatName = Literal[
     "delimited", "parquet", "libsvm", "npy", "npz", "jsonl", "xlsx", "h5ad", "arff",
-    "idx", "cifar", "svhn", "rda", "gaussians",
+    "idx", "cifar", "svhn", "rda", "gaussians", "images",
 ]  # fmt: skip
 
 
@@ -40,7 +40,9 @@ class DataFile(_Keys):
     path: str | None = Field(None, description="A local file.")
     urls: Annotated[list[str], BeforeValidator(_listed)] = Field([], description="Tried in order.")
     name: str | None = Field(None, description="Its path in the cache and the mirror.")
-    member: str | None = Field(None, description="The file to take from a zip.")
+    member: str | None = Field(
+        None, description="The file, or folder of images, to take from a zip."
+    )
     sha256: str | None = Field(None, pattern="^[0-9a-fA-F]{64}$")
     md5: str | None = Field(None, pattern="^[0-9a-fA-F]{32}$")
     unverified: bool = Field(False, description="A wrong checksum is no error.")
@@ -88,7 +90,8 @@ class DatasetEntry(_Keys):
     text_columns: Columns = Field([], description="Free text, which is embedded.")
     embedder: str = Field(
         "sentence-transformers/all-MiniLM-L6-v2",
-        description="A model on the Hugging Face hub, a folder that holds one, or tfidf.",
+        description="A model on the Hugging Face hub, a folder that holds one, or tfidf. "
+        "For images the default is facebook/dinov2-small.",
     )
     part_column: int | str | None = Field(None, description="Each row's part in a fixed split.")
     scale: bool | None = Field(None, description="By default, all but embeddings and matrices.")
@@ -108,6 +111,8 @@ class DatasetEntry(_Keys):
         if not isinstance(keys, dict):
             return keys
         keys = _given(keys)
+        if keys.get("format") == "images":
+            keys.setdefault("embedder", "facebook/dinov2-small")
         short = {key: keys.pop(key) for key in ("path", "url", "sha256") if key in keys}
         if "url" in short:
             short["urls"] = [short.pop("url")]
@@ -123,8 +128,15 @@ class DatasetEntry(_Keys):
             raise ValueError("the means differ in length")
         return self
 
+    @property
+    def embeds(self) -> Literal["text", "images"] | None:
+        """What a pretrained model must embed, which is also the extra that it needs."""
+        if self.format == "images":
+            return "images"
+        return "text" if self.text_columns and self.embedder != "tfidf" else None
+
     def reading(self) -> dict[str, Any]:
         """The keys that the arrays depend on."""
         unread = {"files": {"__all__": {"urls", "unverified"}}}
         keys = self.model_dump(include=set(DatasetEntry.model_fields), exclude=unread)
-        return keys if self.text_columns else keys | {"embedder": None}
+        return keys if self.text_columns or self.embeds else keys | {"embedder": None}

@@ -2,7 +2,9 @@
 
 import gzip
 import hashlib
+import io
 import os
+import zipfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -34,6 +36,16 @@ def _first_download(file: dict, offline: bool) -> bytes:
     raise next((error for error in failures if isinstance(error, ChecksumError)), failures[0])
 
 
+def _zipped(folder: Path) -> bytes:
+    """A mirror may hold a zip unpacked. No dates are stored, so the bytes are always the same."""
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for path in sorted(filter(Path.is_file, folder.rglob("*"))):
+            archive.writestr(
+                zipfile.ZipInfo(path.relative_to(folder).as_posix()), path.read_bytes()
+            )
+    return content.getvalue()
+
+
 def local_copy(file: dict, cache: Path, bundle: Path) -> bytes | None:
     """The file's checked bytes, if they can be had without the network."""
     name, mirror = file["name"], os.environ.get("EULAC_DATA_MIRROR")
@@ -44,6 +56,8 @@ def local_copy(file: dict, cache: Path, bundle: Path) -> bytes | None:
     for source in ([Path(mirror, name)] if mirror else []) + [bundle / name]:
         if source.is_file():
             return verified(source.read_bytes(), file, source)
+    if mirror and name.endswith(".zip") and (folder := Path(mirror, name[:-4])).is_dir():
+        return verified(_zipped(folder), file, folder)
     if (packed := bundle / f"{name}.gz").is_file():
         return verified(gzip.decompress(packed.read_bytes()), file, packed)
     return None
@@ -52,6 +66,8 @@ def local_copy(file: dict, cache: Path, bundle: Path) -> bytes | None:
 def fetch(file: dict, cache: Path, bundle: Path, offline: bool = False) -> None:
     """Put a file into the cache, or check a local one."""
     if "path" in file:
+        if Path(file["path"]).is_dir() and not pinned(file):
+            return
         if not Path(file["path"]).is_file():
             raise ValueError(f"there is no file {file['path']}")
         verified(Path(file["path"]).read_bytes(), file, file["path"])

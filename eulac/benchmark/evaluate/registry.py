@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from statistics import fmean, harmonic_mean
 from typing import TYPE_CHECKING, Any
 
 from ... import metrics
@@ -78,6 +79,15 @@ def known_accuracy(y_true: ndarray, y_pred: ndarray) -> float | None:
 def new_f1(y_true: ndarray, y_pred: ndarray) -> float | None:
     new, called = y_true < 0, y_pred < 0
     return 2 * (new & called).sum() / (new.sum() + called.sum()) if new.any() else None
+
+
+@metric("H-score")
+def h_score(y_true: ndarray, y_pred: ndarray) -> float | None:
+    """The harmonic mean of the known classes' mean recall and the new rows' recall."""
+    if not _mixed(y_true):
+        return None
+    new, *known = ((y_pred[y_true == code] == code).mean() for code in sorted(set(y_true)))
+    return harmonic_mean([new, fmean(known)])
 
 
 @metric("Rows called new", better=NEITHER)

@@ -83,7 +83,7 @@ class Planner(Members):
         unpinned = [
             file.location for file in entry.files if file.path or not (file.sha256 or file.md5)
         ]
-        unpinned += [Path(entry.embedder)] * bool(entry.text_columns)  # if it is a folder
+        unpinned += [Path(entry.embedder)] * bool(entry.embeds)  # if it is a folder
         facts = entry.reading(), content_digest(unpinned), self._source(jobs.PrepareJob.function)
         return jobs.PrepareJob(
             root=self.root, digest=digest(facts), entry=entry, cell=self.cell("", dataset)
