@@ -59,7 +59,7 @@ def content(path: Path) -> bytes:
         if not path.is_file():
             raise ImageError("no such file")
         if path.stat().st_size > MOST_IMAGE_BYTES:
-            raise ImageError(f"over the limit of {MOST_IMAGE_BYTES / 1e6:.0f} MB")
+            raise ImageError(f"over the limit of {MOST_IMAGE_BYTES / 1e9:g} GB")
         return file_digest(path)
     except OSError as error:
         raise ImageError(error.strerror) from None
