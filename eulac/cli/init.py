@@ -23,7 +23,7 @@ methods:
   # Mine: {estimator: baselines.my_file.MyClass, params: {depth: 3}}
 
 datasets:
-  # my tables: {path: "tables/*.arff"}  # a data set for each file
+  # my tables: {path: "tables/*.arff", tables: []}  # a data set for each file
 
 experiments:
   # my_table: {show: table, datasets: [my tables], methods: [OSNN, EULAC, Mine], reference: Mine}

@@ -75,7 +75,7 @@ def test_it_is_paired_with_the_published_trials_of_the_rows_that_it_ran(fitted):
     write_table(trials_of(run.trials, view), next(items(view)), Path())
     tested = pd.read_csv(f"{TABLE}.csv").dropna(subset="p_value")
     assert {"EULAC", "Refined EULAC"} < set(tested["method"])
-    assert "Run here: Mine." in Path(f"{TABLE}.md").read_text()
+    assert "Only Mine ran;" in Path(f"{TABLE}.md").read_text()
 
 
 def test_a_digest_that_differs_is_refused(fitted):

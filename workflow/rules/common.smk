@@ -4,7 +4,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from eulac.benchmark.config import ConfigError, load_config
-from eulac.benchmark.paths import INSTALLED, Cell, slug
+from eulac.benchmark.paths import INSTALLED, PUBLISHED_FOLDERS, Cell, slug
 from eulac.benchmark.perform import perform
 from eulac.benchmark.plan import Planner
 from eulac.benchmark.plan.batches import minutes

@@ -91,6 +91,12 @@ def report_to_publish(_):
     return rules.report.output
 
 
+def published_folder():
+    """The suite's own, and eulac's until it has published."""
+    own, shipped = PUBLISHED_FOLDERS
+    return own if own.exists() else shipped
+
+
 # These two declare no output, so they always run, and no rule claims the published files.
 rule publish:
     input:
@@ -103,14 +109,15 @@ rule publish:
 
 rule redraw:
     input:
-        "results/paper/trials.csv",
-        "results/paper/provenance.json",
+        lambda _: published_folder() / "trials.csv",
+        lambda _: published_folder() / "provenance.json",
     localrule: True
     run:
         with one_line():
             narrowed = plan.config.only_experiments
             names = plan.experiments() if narrowed else plan.config.experiments
-        for warning in publishing("redraw", [*map(plan.view, names)], not narrowed):
+        views = [*map(plan.view, names)]
+        for warning in publishing("redraw", views, not narrowed, published_folder()):
             print(f"Warning: {warning}", file=sys.stderr)
 
 

@@ -110,8 +110,10 @@ def publish(
         _draw(run, PUBLISHED)
 
 
-def redraw(views: Sequence[View] = (), keep_others: bool = True) -> list[str]:
+def redraw(
+    views: Sequence[View] = (), keep_others: bool = True, published: Path = PUBLISHED
+) -> list[str]:
     """Draw the published trials as ``views`` show them. Returns what could not be followed."""
-    run, warnings = restyled(Run.read(PUBLISHED), views, keep_others)
+    run, warnings = restyled(Run.read(published), views, keep_others)
     _draw(run, REDRAWN)
     return warnings

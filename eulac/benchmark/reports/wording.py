@@ -74,7 +74,7 @@ def cell_notes(cells: pd.DataFrame, view: View) -> list[Note]:
     if view.borrowed:
         ran = ", ".join(name for name in view.methods if name not in view.borrowed)
         notes.append(
-            Note(f"Run here: {ran}. The others' are published trials, on the same splits.")
+            Note(f"Only {ran} ran; the other trials are published ones, on the same splits.")
         )
     tried = (cells["n"] + cells["failed"]).groupby(cells["row"]).transform("max")
     if len(partial := cells.assign(of=tried)[cells["partial"]]):
