@@ -100,7 +100,7 @@ def alarm_cells(trials: pd.DataFrame, view: View) -> pd.DataFrame:
         *(("Detection", "detection", part) for part in with_all(new)),
         ("AUC", "auc", new),
         ("Inconclusive", "inconclusive", trials.assign(row=ALL)),
-        ("Seconds", "fit_seconds", trials.assign(row=ALL)),
+        ("CPU seconds", "fit_seconds", trials.assign(row=ALL)),
     ]
     cells = pd.concat(
         [measured(part, view, METRICS[name]).assign(measure=title) for title, name, part in parts],

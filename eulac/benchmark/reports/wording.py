@@ -47,7 +47,8 @@ def over_trials(cells: pd.DataFrame, view: View) -> str:
 def significance(cells: pd.DataFrame, view: View) -> str:
     if cells["p_value"].isna().all():
         return ""
-    return f" {view.reference} is significantly better (•) or worse (◦): paired t-test at {LEVEL}."
+    test = "McNemar's exact test" if view.measure.rate else "paired t-test"
+    return f" {view.reference} is significantly better (•) or worse (◦): {test} at {LEVEL}."
 
 
 def _where(cells: pd.DataFrame, counts: bool) -> Iterator[str]:
