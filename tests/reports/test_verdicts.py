@@ -97,3 +97,13 @@ def test_the_figure_sets_false_alarms_against_detection(trials):
     assert numbers[["false_alarm", "detection"]].values.tolist() == [[6.25, 100], [50, 100]]
     cuts = [line.get_xydata().tolist() for line in figure.axes[0].lines if line.get_ls() == ":"]
     assert cuts == [[], [[0, 0], [50, 100], [100, 100]]]
+
+
+def test_a_batch_that_cannot_be_drawn_counts_against_no_method(trials):
+    skipped = trials[trials["set_batch"] == "new"].assign(
+        configuration=lambda t: t.configuration + 9
+    )
+    skipped = skipped[skipped["dataset"] == "set 1"].assign(status="skipped", reason="Too small.")
+    numbers, _, tex = tabulated(pd.concat([trials, skipped]), show="verdicts")
+    assert not numbers["failed"].any()
+    assert "Some batches could not be drawn from set 1." in tex

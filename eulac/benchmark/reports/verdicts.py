@@ -7,6 +7,7 @@ import pandas as pd
 from ..evaluate.registry import METRICS, Metric
 from ..evaluate.statistics import LEVEL, binomial_interval
 from ..evaluate.verdicts import ALARM_SHARE
+from ..results.columns import NO_SPLIT
 from .settings import View
 from .sheet import NO_VALUE, Note, Sheet
 from .shown import cells_of, failure_notes, heading, setting_label
@@ -30,7 +31,7 @@ COLUMNS = [
 
 def by_kind(trials: pd.DataFrame, view: View) -> pd.DataFrame:
     """The trials that were tried, with the kind of batch as their ``row``."""
-    if (tried := trials["status"] != "unavailable").any():
+    if (tried := ~trials["status"].isin(NO_SPLIT)).any():
         trials = trials[tried]
     values = trials[["dataset", *view.settings]].itertuples(index=False)
     trials = trials.reindex(columns=trials.columns.union(["verdict", "width"], sort=False))
@@ -67,6 +68,8 @@ def _trial_notes(trials: pd.DataFrame, view: View) -> list[Note]:
     datasets, kinds = tried["dataset"].nunique(), tried["row"].unique()
     draws = len(tried[["configuration", "sample"]].drop_duplicates())
     described = "; ".join(f"{kind}, {KINDS[kind]}" for kind in kinds if kind in KINDS)
+    skipped = trials["dataset"][trials["status"] == "skipped"].unique()
+    small = ", ".join(name for name in skipped if name in set(tried["dataset"]))
     return [
         Note(
             f"{draws} draw{'s' * (draws != 1)} from {'each of ' * (datasets != 1)}{datasets} data "
@@ -74,6 +77,7 @@ def _trial_notes(trials: pd.DataFrame, view: View) -> list[Note]:
             "which takes the batches as independent, and by its count."
         ),
         *[Note(f"Batches: {described}.")] * bool(described),
+        *[Note(f"Some batches could not be drawn from {small}.")] * bool(small),
         *left_out(trials),
     ]
 
