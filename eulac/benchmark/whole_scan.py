@@ -25,6 +25,7 @@ class Scan(BaseEstimator):
     def fit(self, X: Any, y: np.ndarray) -> Self:
         """``y`` holds the codes 0..K-1, and -1 on the batch."""
         self.result_ = scan(X[y >= 0], X[y < 0], label=y[y >= 0], seed=self.random_state)
+        assert self.result_.interval
         low, high = self.result_.interval
         self.verdict_, self.drift_detected_ = self.result_.verdict, self.result_.drift.detected
         self.theta_, self.theta_interval_ = 1 - self.result_.new_share, (1 - high, 1 - low)

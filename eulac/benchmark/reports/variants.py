@@ -24,7 +24,8 @@ def _as_methods(trials: pd.DataFrame, view: View) -> tuple[pd.DataFrame, View]:
     varied = [key for key in view.vary if key.startswith(ARGUMENTS)]
     if not varied or view.published or trials.empty:
         return trials, view
-    columns, parts, origin = [f"set_{key}" for key in varied], [], {}
+    columns, parts = [f"set_{key}" for key in varied], []
+    origin: dict[str, str] = {}  # each variant's method
     for method in view.methods:
         own = trials[trials["method"] == method].sort_index()  # values in the config's order
         if own.empty:

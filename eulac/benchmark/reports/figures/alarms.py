@@ -47,7 +47,8 @@ def alarms(trials: pd.DataFrame, view: View) -> Drawing:
             thin = {"color": style["color"], "lw": 0.9}
             axes.plot([point.false_alarm_low, point.false_alarm_high], [y, y], **thin)
             axes.plot([x, x], [point.detection_low, point.detection_high], **thin)
-            axes.plot(x, y, **style | {"linestyle": "", "ms": 7}, label=shown[point.method])
+            mark: dict = style | {"linestyle": "", "ms": 7}
+            axes.plot(x, y, **mark, label=shown[point.method])
             own = trials[(trials["method"] == point.method) & trials["verdict"].isna()]
             own = own[(own["row"] == kind) | (own["theta_true"] == 1)]
             axes.plot(*_other_cuts(own), **thin, linestyle=":")
