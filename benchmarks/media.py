@@ -66,7 +66,8 @@ def languages(bench: Bench) -> None:
         scores, chosen = zip(*map(partial(_new_f1, _intents(code)), draws), strict=True)
         means += [np.mean(scores)] * (code in LANGUAGES)
         print(f"{name}: {np.mean(scores):.2f} {np.round(scores, 2)}, {sorted(set(chosen))}")
-    print(f"Without English: {np.mean(means):.2f} {verdict(np.mean(means) >= 0.9, 'at least 0.9')}")
+    mean = float(np.mean(means))
+    print(f"Without English: {mean:.2f} {verdict(mean >= 0.9, 'at least 0.9')}")
 
 
 def _office(folder: Path) -> list[Path]:
@@ -110,7 +111,7 @@ def vision(bench: Bench) -> None:
     """How well each image model tells ten classes apart, by mean average precision; its cost."""
     from PIL import Image
 
-    count, cifar = 100 // bench.shrink, dataset("cifar10 (npm copy)")
+    count, cifar = 70 // bench.shrink, dataset("cifar10 (npm copy)")
     small = [bench.folder / f"{at}.png" for at in range(count)]
     for path, pixels in zip(small, cifar.X, strict=False):
         Image.fromarray(np.uint8(pixels).reshape(3, 32, 32).transpose(1, 2, 0)).save(path)

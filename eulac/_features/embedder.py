@@ -89,7 +89,7 @@ class Embedder:
         return np.array([rows[key] for key in keys], np.float32)
 
     def _computed(self, model: Any, items: dict[bytes, Any]) -> dict[bytes, np.ndarray]:
-        keys, rows = list(items), {}
+        keys, rows = list(items), dict[bytes, np.ndarray]()
         quiet = not sys.stderr.isatty()
         with tqdm(None, "Embedding", len(keys), False, unit=self.UNIT, disable=quiet) as bar:
             for start in range(0, len(keys), self.BATCH):

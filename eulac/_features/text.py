@@ -58,10 +58,11 @@ class Sentences(Embedded):
             return np.empty((0, self.size()), np.float32)
         cells = column_texts(table, self.name, reading)
         vectors, unread, cut = self.embedder().embed(cells)
-        if not self.words:  # which read any script and any length
-            reading.audit.count(UNREAD, self.name, unread.sum(), self.model)
-            reading.audit.count(CUT, self.name, cut.sum(), self.model)
-        return self._with_words(self._checked(vectors), cells)
+        values = self._with_words(self._checked(vectors), cells)
+        alone = ~values[:, self.width :].any(axis=1)  # TF-IDF reads any script and any length
+        reading.audit.count(UNREAD, self.name, np.sum(unread & alone), self.model)
+        reading.audit.count(CUT, self.name, np.sum(cut & alone), self.model)
+        return values
 
     def _with_words(self, vectors: np.ndarray, cells: Sequence[str]) -> np.ndarray:
         """Hashing with signs keeps TF-IDF's inner products (Weinberger et al., ICML 2009)."""

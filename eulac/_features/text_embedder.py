@@ -65,7 +65,7 @@ class TextEmbedder(Embedder):
         return model
 
     def _run(self, model: Any, items: Sequence[str]) -> np.ndarray:
-        room = min(model.max_seq_length or np.inf, 2**31) - 2  # less the special tokens
+        room = int(min(model.max_seq_length or np.inf, 2**31)) - 2  # less the special tokens
         windows, weights, starts, facts = list[str](), list[int](), [], []
         for text, (spans, unknown) in zip(items, _tokens(model.tokenizer, items), strict=True):
             step = room if len(unknown) <= room else max(1, room - SPARE_TOKENS)
@@ -113,5 +113,5 @@ def unread_share(text: str, spans: Spans, unknown: Sequence[bool]) -> float:
     lost = {span for span, flag in zip(spans, unknown, strict=False) if flag}
     for letters, group in groupby(spans, is_letter):
         if letters and len(run := list(group)) > 3:
-            lost.update(run)
+            lost.update(span for a, b in pairwise(run) if a[1] >= b[0] for span in (a, b))
     return sum(end - start for start, end in lost) / max(1, sum(b - a for a, b in set(spans)))

@@ -105,6 +105,9 @@ def test_words_beside_an_embedding_keep_both_similarities():
     both = alone.model_copy(update={"words": words}).encode(texts)
     errors = 2 * both @ both.T - a @ a.T - b @ b.T
     assert np.sqrt(np.mean(errors**2)) < 1.5 / np.sqrt(HASHED_WIDTH)  # hashing's standard error
+    state = {"parts": [alone.model_dump() | {"words": words.model_dump()}], "columns": ["text"]}
+    with pytest.warns(DoubtWarning, match="cannot read 100%"):  # nor do the words know Thai
+        Encoder.from_state(state).transform(messages(THAI))
 
 
 @pytest.mark.parametrize("topics", [RUSSIAN, THAI, [["📦"], ["🔑"], ["🔥"]]])

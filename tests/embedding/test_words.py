@@ -1,5 +1,7 @@
 """TF-IDF and the groups' words, in scripts other than the Latin one."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +10,7 @@ from sklearn.metrics import label_ranking_average_precision_score
 
 from eulac._features import Encoder
 from eulac._features.text_choice import mean_average_precision
+from eulac._features.text_embedder import unread_share
 from eulac._features.tfidf import learn_words
 from eulac._tables.notes import DoubtWarning
 from eulac.discovery._description import telling_words
@@ -55,6 +58,11 @@ def test_a_batch_in_another_script_is_a_doubt():
 def test_a_group_is_told_by_its_word(script, word):
     texts = [*TEXTS[script][:2], *[TEXTS[script][2]] * 8]
     assert list(telling_words(texts, np.repeat([0, -1], [2, 8]), 1)) == [(word,)]
+
+
+def test_a_word_spelt_out_is_unread_and_letters_that_stand_alone_are_not():
+    assert unread_share("пароль ok", [*pairwise(range(7)), (7, 9)], [False] * 7) == 6 / 8
+    assert unread_share("a b c d", [(at, at + 1) for at in range(0, 7, 2)], [False] * 4) == 0
 
 
 def test_mean_average_precision_is_that_of_ranking_the_other_rows():

@@ -11,6 +11,7 @@ from ..._features.text_embedder import TextEmbedder
 from ..._tables import Table
 from ..._tables.atomic import replacing
 from ..._tables.cells import texts
+from ..._tables.notes import note
 from ..keys import digest
 from ..paths import DOWNLOADS
 from .entry import DatasetEntry
@@ -24,7 +25,9 @@ def _vectors(cells: list[str], model: str) -> np.ndarray:
     embedder.embed(PROBE)
     key = digest([embedder.fingerprint, embedder.prefix, embedder.windows, cells])
     if not (path := DOWNLOADS / "embeddings" / f"{key}.npy").is_file():
-        vectors = embedder.embed(cells).vectors
+        vectors, unread, cut = embedder.embed(cells)
+        if lost := np.sum(unread | cut):
+            note(f"{lost:,} text(s) are too long for {model}, or mostly unknown to it.")
         with replacing(path) as scratch:
             np.save(scratch, vectors)
     return np.load(path)

@@ -21,7 +21,8 @@ def _records(content: bytes) -> tuple[np.ndarray, np.ndarray]:
         raise ValueError("it is not a sound tar archive") from None
     if strips := [files[name] for name in files if name.endswith(".png")]:
         lists = (files[f"package/{part}_lables.json"] for part in ("train", "test"))  # sic
-        return np.vstack([*map(_strip, strips)]), np.uint8(np.hstack([*map(json.loads, lists)]))
+        labels = np.hstack([*map(json.loads, lists)]).astype(np.uint8)
+        return np.vstack([*map(_strip, strips)]), labels
     # A record is a label and 3 × 32 × 32 bytes.
     batches = b"".join(files[name] for name in files if name.endswith(".bin"))
     records = np.frombuffer(batches, np.uint8).reshape(-1, 3073)
