@@ -8,6 +8,7 @@ from . import toolkit as toolkit
 from ._core.exceptions import AssumptionWarning as AssumptionWarning
 from ._core.unwrap import is_new as is_new
 from ._core.unwrap import novelty_score as novelty_score
+from ._monitor.monitor import Monitor as Monitor
 from ._refined import RefinedEULAC as RefinedEULAC
 from ._scan.api import scan as scan
 from ._scan.result import ScanResult as ScanResult

@@ -141,14 +141,14 @@ def scan(
         batches=_inputs(batch),
         label=str(label) if isinstance(label, Integral) else label,
         labels=_inputs(labels),
-        unlabelled_as=_names(unlabelled_as),
+        unlabelled_as=as_names(unlabelled_as),
         keep_case=keep_case,
         reading=ReadOptions(encoding, delimiter, header, sheet, matrix),
-        ignore=_names(ignore),
-        show=_names(show),
-        categorical=_names(categorical),
-        text=_names(text),
-        image=_names(image),
+        ignore=as_names(ignore),
+        show=as_names(show),
+        categorical=as_names(categorical),
+        text=as_names(text),
+        image=as_names(image),
         vectors=_inputs(vectors),
         embedder=None if embedder is None else str(embedder),
         image_embedder=None if image_embedder is None else str(image_embedder),
@@ -169,7 +169,7 @@ def scan(
     return result
 
 
-def _names(given: Names | None) -> list[str]:
+def as_names(given: Names | None) -> list[str]:
     if given is None:
         return []
     return (

@@ -26,7 +26,7 @@ def cost(fitted: Fitted, decision: Decision) -> ClassifierCost | None:
     request, audited, known = fitted.request, fitted.gathered.audit, list(fitted.gathered.known)
     if not request.keep_prediction and request.classifier is None:
         return None
-    (theirs, confidence), ours = _on_fitted_rows(fitted), _our_answers(fitted)
+    (theirs, confidence), ours = _on_fitted_rows(fitted), held_out_answers(fitted)
     if not (is_class := np.isin(theirs, known))[fitted.hidden].any():
         note(
             f"None of your classifier's answers is among the classes {listed(sorted(known))}, so "
@@ -91,7 +91,7 @@ def _on_fitted_rows(fitted: Fitted) -> Said:
     return classes, None if np.isnan(confidence).all() else confidence
 
 
-def _our_answers(fitted: Fitted) -> np.ndarray:
+def held_out_answers(fitted: Fitted) -> np.ndarray:
     """On a labelled row, from a fit that did not see it. A row called new has no known name."""
     group, best, _ = fitted.answers
     codes = np.where(fitted.hidden & (group == KNOWN), best, -1)

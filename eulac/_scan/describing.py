@@ -43,7 +43,9 @@ def groups(fitted: Fitted) -> list[Group]:
         numeric = [name for name in numeric if name in strongest]
 
     tables = [table for table, _ in fitted.tables(fitted.focus.rows)]
-    words = [words for table in tables for words in _texts(table, text, " ")] if text else None
+    words = (
+        [words for table in tables for words in joined_texts(table, text, " ")] if text else None
+    )
     values = np.vstack([raw_numbers(encoder, table, numeric) for table in tables])
     parts = (part for part in encoder._state.parts if part.kind == "categories")
     frame = pd.DataFrame(values, columns=numeric).assign(
@@ -52,7 +54,7 @@ def groups(fitted: Fitted) -> list[Group]:
     return finder.describe(frame if frame.shape[1] else None, words)
 
 
-def _texts(table: Table, names: Sequence[str], mark: str) -> list[str]:
+def joined_texts(table: Table, names: Sequence[str], mark: str) -> list[str]:
     columns = [texts(table, name) for name in names if table.has(name)]
     return [mark.join(filter(None, (own[at] for own in columns))) for at in range(len(table))]
 
@@ -82,14 +84,14 @@ def examples(fitted: Fitted, rows: Any, columns: list[str]) -> list[Example]:
     asked += [name for name in fitted.gathered.image if name in columns and name not in asked]
     for table, numbers in fitted.tables(rows):
         cells = {name: table.array(name).to_pylist() for name in filter(table.has, columns)}
-        words = _texts(table, fitted.gathered.text, " | ")
+        words = joined_texts(table, fitted.gathered.text, " | ")
         for at, row in enumerate(numbers):
             place = table.source, int(table.lines[at]), table.origin.unit
-            shown = {name: _shown(values[at]) for name, values in cells.items()}
-            found[row] = Example(*place, _shown(words[at]), shown, asked)
+            shown = {name: cell_text(values[at]) for name, values in cells.items()}
+            found[row] = Example(*place, cell_text(words[at]), shown, asked)
     return [found[row] for row in rows]
 
 
-def _shown(cell: Any) -> str:
+def cell_text(cell: Any) -> str:
     text = "" if cell is None else f"{cell:.6g}" if isinstance(cell, float) else str(cell)
     return text if len(text) <= MOST_CHARACTERS else f"{text[: MOST_CHARACTERS - 1]}…"

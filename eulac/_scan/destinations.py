@@ -111,7 +111,7 @@ def passed_over(labels: Sequence[Any]) -> list[Path]:
 
 
 def check_page(path: Location) -> None:
-    if _has_content(path):
+    if has_content(path):
         with path.open("rb") as file:
             is_html = file.read(200).lstrip().lower().startswith(b"<!doctype html")
             if not (is_html and any(mark in line for line in file for mark in PAGE_MARKS)):
@@ -119,7 +119,7 @@ def check_page(path: Location) -> None:
 
 
 def check_model(path: Location) -> None:
-    if _has_content(path):
+    if has_content(path):
         try:
             with path.open("rb") as file, zipfile.ZipFile(file) as archive:
                 archive.getinfo("model.json")
@@ -129,7 +129,7 @@ def check_model(path: Location) -> None:
 
 def check_to_label(path: Location) -> None:
     """Such a file ends with our hints and an empty label."""
-    if not _has_content(path):
+    if not has_content(path):
         return
     with _earlier(path, "file to label") as blocks:
         for block in blocks:
@@ -145,7 +145,7 @@ def check_rows(path: Location, batches: Sequence[Source], label: str | None = No
     Labels in it were typed if they stand in a later column, or did not come with the batch.
     Without ``label``, any column that the batch leaves empty may be the one for labels.
     """
-    if not _has_content(path):
+    if not has_content(path):
         return
     head, given = next(iter(batches[0].blocks())), list[np.ndarray]()
     with _earlier(path, "output of rows") as blocks:
@@ -184,7 +184,7 @@ def _came_with(labels: np.ndarray, batches: Sequence[Source], column: str) -> bo
     return len(own) != len(labels) or bool(differs.mean() > by_chance / 2)
 
 
-def _has_content(path: Location) -> bool:
+def has_content(path: Location) -> bool:
     """A pipe, a device or an empty file has nothing to lose."""
     if isinstance(path, Address):
         return path.has_content()

@@ -71,15 +71,17 @@ class Encoded:
         ]
 
 
-def encode(gathered: Gathered, encoder: Encoder | None = None) -> Encoded:
-    """A given ``encoder`` is fitted already, and stays as it is."""
+def encode(
+    gathered: Gathered, encoder: Encoder | None = None, parts: list[Rows] | None = None
+) -> Encoded:
+    """A given ``encoder`` is fitted already. ``parts`` is what it has made of each sample."""
     request = gathered.request
     y = _labels(gathered)
     if encoder is None:
         encoder, kinds = _fitted_encoder(gathered)
     else:
         kinds = _unusable(gathered, encoder)
-    parts = [encoder.transform(sample.table) for sample in gathered.samples]
+    parts = parts or [encoder.transform(sample.table) for sample in gathered.samples]
     X = sparse.vstack(parts, "csr") if any(map(sparse.issparse, parts)) else np.vstack(parts)
     kept = ~_take_returned_from_batches(gathered, X, y) if gathered.returned else slice(None)
     return Encoded(request, gathered, encoder, X[kept], y[kept], np.concatenate(kinds)[kept])

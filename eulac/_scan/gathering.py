@@ -66,33 +66,7 @@ class Gathered:
         self.request, self.labelled = request, list[Sample]()
         inputs = request.batches or [request.labelled]
         first, *matrices = self._matrices()
-        named = [
-            request.label,
-            *request.ignore,
-            *request.categorical,
-            *request.text,
-            *request.image,
-        ]
-        expect = [name for name in named if isinstance(name, str)]
-        self._reading = replace(request.reading, image=[*request.image, ReadOptions.image][0])
-        source = open_source(request.labelled, expect, self._reading, "labelled", first)
-        head = next(iter(source.blocks()))
-        self.label = self._label_column(head)
-        self.ignore = [*request.ignore, *self._own_columns(head)]
-        unneeded = {"", self.label, *(head.find(name) for name in self.ignore if head.has(name))}
-        self.text = [name for name in map(head.find, request.text) if name not in unneeded]
-        images = [self._reading.image] if source.format == "images" else request.image
-        self.image = [name for name in map(head.find, images) if name not in unneeded]
-        self.embedded_images = [] if request.vectors else self.image
-        if request.vectors and first is None:
-            features = {head.find(name) for name in (*request.vectors, *request.categorical)}
-            self.ignore += [name for name in head.columns if name not in features]
-        self._columns = [name for name in head.columns if name not in unneeded]
-        self._most = request.sample or sample_size(head, bool(request.text or self.image))
-        self._most_of_a_batch = request.sample or (
-            MOST_ROWS if request.fdr else max(FEWEST_ROWS, self._most // len(inputs))
-        )
-
+        source, head = self._open_labelled(first)
         reader = LabelReader(self.label, request.keep_case, request.unlabelled_as)
         apart = [own for own in request.labels if not _is_among(own, [request.labelled, *inputs])]
         self._audit_entries = list[audits.Entry]()
@@ -123,6 +97,39 @@ class Gathered:
     @property
     def samples(self) -> list[Sample]:
         return [*self.labelled, *(batch.sample for batch in self.batches)]
+
+    def _open_labelled(self, matrix: Any) -> tuple[Source, Table]:
+        """Its first block tells what each column is for."""
+        request = self.request
+        named = [
+            request.label,
+            *request.ignore,
+            *request.categorical,
+            *request.text,
+            *request.image,
+        ]
+        expect = [name for name in named if isinstance(name, str)]
+        self._reading = replace(request.reading, image=[*request.image, ReadOptions.image][0])
+        source = open_source(request.labelled, expect, self._reading, "labelled", matrix)
+        head = next(iter(source.blocks()))
+        self.label = self._label_column(head)
+        self.ignore = [*request.ignore, *self._own_columns(head)]
+        unneeded = {"", self.label, *(head.find(name) for name in self.ignore if head.has(name))}
+        self.text = [name for name in map(head.find, request.text) if name not in unneeded]
+        images = [self._reading.image] if source.format == "images" else request.image
+        self.image = [name for name in map(head.find, images) if name not in unneeded]
+        self.embedded_images = [] if request.vectors else self.image
+        if request.vectors and matrix is None:
+            features = {head.find(name) for name in (*request.vectors, *request.categorical)}
+            self.ignore += [name for name in head.columns if name not in features]
+        self._columns = [name for name in head.columns if name not in unneeded]
+        self._most = request.sample or sample_size(head, bool(request.text or self.image))
+        self._most_of_a_batch = request.sample or (
+            MOST_ROWS
+            if request.fdr
+            else max(FEWEST_ROWS, self._most // max(1, len(request.batches)))
+        )
+        return source, head
 
     def _matrices(self) -> Sequence[Any]:
         """For each input, the vectors that stand beside it, or None."""

@@ -24,7 +24,7 @@ def sentences(found: Findings) -> list[str]:
     return [*filter(None, told), *(str(own) for own in found.embedders if own.reason)]
 
 
-def _group(found: Findings, group: FoundGroup, several: bool) -> str:
+def group_text(found: Findings, group: FoundGroup, several: bool) -> str:
     size = f"{say.counted(group.size, 'row')} ({say.percent(group.share)})"
     lines = [f"Group {group.group}: {size}, closest to {group.nearest_class}"]
     lines += [f"  words: {', '.join(group.words[:6])}"] if group.words else []
@@ -57,7 +57,7 @@ def _batches(found: Findings) -> tuple[list[str], list[list[str]]]:
 def text(found: Findings) -> str:
     several = len(found.batches) > 1
     parts = ["\n".join(map(wrapped, [f"{found.headline}.", *sentences(found)]))]
-    parts += [_group(found, group, several) for group in found.groups[:MOST_GROUPS]]
+    parts += [group_text(found, group, several) for group in found.groups[:MOST_GROUPS]]
     if rest := found.groups[MOST_GROUPS:]:
         parts.append(f"--json and --report have {say.counted(len(rest), 'smaller group')} too.")
     parts += [say.strays(found)] if found.scattered else []

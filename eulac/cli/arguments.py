@@ -1,4 +1,4 @@
-"""The arguments of ``scan``, ``fit`` and ``predict``."""
+"""The arguments of ``scan``, ``fit``, ``predict`` and ``monitor``."""
 
 from argparse import ArgumentParser, ArgumentTypeError
 from typing import Any
@@ -37,15 +37,24 @@ def _repeatable(group: Any, flag: str, metavar: str, text: str, kind: type = str
     )
 
 
-def _answer(parser: ArgumentParser) -> Any:
-    group = parser.add_argument_group("the answer")
+def _json(group: Any) -> None:
     group.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def _gate(parser: ArgumentParser) -> Any:
+    group = parser.add_argument_group("the answer")
+    _json(group)
     group.add_argument(
         "--fail-above",
         type=share,
         metavar="SHARE",
         help="exit with 3 if more than this is new, and with 4 if that cannot be ruled out",
     )
+    return group
+
+
+def _answer(parser: ArgumentParser) -> Any:
+    group = _gate(parser)
     group.add_argument(
         "--augmented-label", metavar="NAME", help="what new rows are called (default: augmented)"
     )
@@ -71,24 +80,15 @@ def _reading(parser: ArgumentParser) -> None:
     add("--matrix", metavar="KEY", help="an obsm key or a layer of .h5ad, or a key of .npz")
 
 
-def _learning(parser: ArgumentParser, batch: str) -> Any:
+def _labelled(parser: ArgumentParser) -> Any:
+    """Gives the group of the options on labels."""
     parser.add_argument(
         "labelled",
         metavar="LABELLED",
         help="CSV, TSV, Parquet, xlsx, JSON Lines, npy, npz, h5ad, ARFF, LIBSVM, or images",
     )
-    parser.add_argument(
-        "batches",
-        nargs="*",
-        default=[],
-        metavar=batch,
-        help="unlabelled rows; without any, the rows of LABELLED whose label is empty",
-    )
-    group = parser.add_argument_group("labels")
+    group = labels = parser.add_argument_group("labels")
     group.add_argument("--label", metavar="COLUMN", help="the class column, or a file of labels")
-    _repeatable(
-        group, "--labels", "FILE", "rows that came back labelled, or a batch with true labels"
-    )
     _repeatable(group, "--unlabelled-as", "VALUE", "a label that stands for none")
     group.add_argument(
         "--keep-case", action="store_true", help="names that differ only in case are different"
@@ -109,7 +109,10 @@ def _learning(parser: ArgumentParser, batch: str) -> Any:
         "--embedder", metavar="MODEL", help="a Hugging Face model, a folder, or for text tfidf"
     )
     group.add_argument("--image-embedder", metavar="MODEL", help="for images beside text")
-    group = _answer(parser)
+    return labels
+
+
+def _files(group: Any) -> None:
     group.add_argument(
         "--report", type=location, metavar="FILE.html", help="write a page with a map"
     )
@@ -122,6 +125,22 @@ def _learning(parser: ArgumentParser, batch: str) -> Any:
     group.add_argument(
         "--to-label-file", type=location, metavar="FILE", help="where (default: to_label.csv)"
     )
+
+
+def _learning(parser: ArgumentParser, batch: str) -> Any:
+    group = _labelled(parser)
+    parser.add_argument(
+        "batches",
+        nargs="*",
+        default=[],
+        metavar=batch,
+        help="unlabelled rows; without any, the rows of LABELLED whose label is empty",
+    )
+    _repeatable(
+        group, "--labels", "FILE", "rows that came back labelled, or a batch with true labels"
+    )
+    group = _answer(parser)
+    _files(group)
     group.add_argument(
         "--fdr", type=rate, metavar="RATE", help="flag new rows, with at most this share false"
     )
@@ -136,8 +155,7 @@ def _learning(parser: ArgumentParser, batch: str) -> Any:
     return group
 
 
-def scan(parser: ArgumentParser) -> None:
-    group = _learning(parser, "BATCH")
+def _rows(group: Any) -> None:
     group.add_argument(
         "-o",
         "--output",
@@ -146,8 +164,16 @@ def scan(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="write the batch with prediction, novelty, best_known and group",
     )
+
+
+def _classifier(group: Any) -> None:
     _keep_prediction(group)
     group.add_argument("--confidence", metavar="COLUMN", help="your classifier's top probability")
+
+
+def scan(parser: ArgumentParser) -> None:
+    _rows(group := _learning(parser, "BATCH"))
+    _classifier(group)
     group.add_argument("--model", type=location, metavar="FILE", help="also save the model")
 
 
@@ -175,3 +201,49 @@ def predict(parser: ArgumentParser) -> None:
     _keep_prediction(group)
     _repeatable(parser, "--embedder", "MODEL", "a copy of the fitted embedder, if that has moved")
     _reading(parser)
+
+
+def monitor(parser: ArgumentParser) -> None:
+    steps = parser.add_subparsers(dest="step", required=True)
+
+    def step(name: str, text: str, *numbers: str) -> ArgumentParser:
+        own = steps.add_parser(name, help=text, description=f"{text[0].upper()}{text[1:]}.")
+        own.add_argument("folder", metavar="DIR", help="the monitor's folder")
+        for number in numbers:
+            own.add_argument(number, type=int, metavar=number.upper(), help="its number")
+        return own
+
+    own = step("init", "make a monitor of the known classes; the options hold for every batch")
+    _labelled(own)
+    _classifier(_answer(own))
+    _reading(own)
+    own.add_argument("--seed", type=seed, default=0, metavar="N")
+
+    add = step("add", "scan a batch, say what changed, and remember it")
+    add.add_argument("data", metavar="BATCH")
+    _repeatable(add, "--embedder", "MODEL", "a copy of the monitor's embedder, if that has moved")
+    again = step("scan", "scan a stored batch again, with all that was decided since")
+    again.add_argument("batch", type=int, nargs="?", metavar="BATCH", help="default: the latest")
+    for own in add, again:
+        _rows(group := _gate(own))
+        _files(group)
+
+    status = step("status", "show the batches, the groups with their trends, and the decisions")
+    name = step("name", "make a group a class from now on", "group")
+    name.add_argument("name", metavar="CLASS", help="new or known")
+    mute = step("mute", "keep counting a group, but raise no alarm for it", "group")
+    unmute = step("unmute", "let a muted group count as new again", "group")
+    merge = step("merge", "make GROUP a part of INTO", "group", "into")
+    label = step("label", "take back labelled rows, or an audit")
+    label.add_argument("data", metavar="FILE")
+    undo = step("undo", "take back a decision")
+    undo.add_argument("decision", type=int, nargs="?", metavar="N", help="default: the latest")
+    forget = step("forget", "erase a batch's rows for good", "batch")
+    for own in status, name, mute, unmute, merge, label, undo, forget:
+        _json(own)
+    for own in add, label:
+        own.add_argument("--vectors", metavar="FILE", help="the rows' matrix, if init had one")
+
+    own = step("export", "write all labelled rows, or the current model")
+    own.add_argument("-o", "--output", type=location, dest="rows", metavar="FILE", help="the rows")
+    own.add_argument("--model", type=location, metavar="FILE")

@@ -12,6 +12,7 @@ from tests.problems import torch_if
 PACKAGES = ["baselines", "metrics", "theta", "toolkit"]
 NAMES = [
     *("scan", "ScanResult", "save", "load", "is_new", "novelty_score", "_store.model.Model"),
+    "Monitor",
     *(
         f"{package}.{name}"
         for package in PACKAGES

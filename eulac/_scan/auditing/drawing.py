@@ -62,10 +62,10 @@ def next_round(fitted: Fitted, count: int, keeps_lists: bool) -> Round:
     for number, run in runs:
         _, places, keys = map(list, zip(*run, strict=True))
         blocks.append((tables[number].take(places), keys))
-    return Round(drawn.positions, list(_for_labelling(fitted, blocks, keeps_lists)))
+    return Round(drawn.positions, list(for_labelling(fitted, blocks, keeps_lists)))
 
 
-def _for_labelling(
+def for_labelling(
     fitted: Fitted, blocks: list[tuple[Table, list[str]]], keeps_lists: bool
 ) -> Iterator[tuple[Table, dict[str, Any]]]:
     request, label, first = fitted.request, fitted.gathered.label or "label", None

@@ -1,0 +1,1 @@
+"""The weekly loop: batches, lasting groups and decisions, kept in one folder."""
