@@ -121,6 +121,8 @@ class Recalled(Gathered):
         self, settings: Settings, reference: Reference, source: Source, table: Table, files: Any
     ):
         self.request = settings.request([source.path, *files])
+        # Rows that came later were chosen, so the labelled shares are then no forecast.
+        self.request.prior_shift |= len(reference.parts) > 1
         self.labelled = [_whole(stored.table, labels) for stored, labels in reference.parts]
         unlabelled = _whole(table, np.full(len(table), "", object))
         self.batches = [Batch(source, unlabelled, LabelReader())]

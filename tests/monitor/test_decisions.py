@@ -120,7 +120,7 @@ def test_the_loop_by_commands(tmp_path, monkeypatch, capsys):
     assert "by the audit" in status["batches"][0]["headline"]
     assert "named elm" in str(eulac.Monitor("m").status())
 
-    assert eulac.cli.main("monitor export m -o all.csv --model now.eulac".split()) == 0
+    assert eulac.cli.main(["monitor", "export", "m", "-o", "all.csv", "--model", "now.eulac"]) == 0
     assert pd.read_csv("all.csv")["kind"].value_counts()["elm"] == 60
     expected = truth(3, elm=9, yew=9)["kind"].replace("yew", "augmented")
     assert (eulac.load("now.eulac").predict(week(3, elm=9, yew=9)) == expected).all()

@@ -1,12 +1,9 @@
 """What the folder holds, and that nothing in it is lost."""
 
-import shutil
 import sqlite3
 import threading
 from contextlib import closing
 
-import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pytest
 
