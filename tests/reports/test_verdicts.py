@@ -68,12 +68,14 @@ def trials():
 def test_rates_have_counts_and_intervals(trials):
     numbers, text, _ = tabulated(trials, show="verdicts", reference="Ours")
     assert (
-        "| False alarms | none | 0 (0–37) \\[0/8\\] | 0 (0–37) \\[0/8\\] |\n"
-        "| False alarms | surge | 12 (0–53) \\[1/8\\] | 100 (63–100) \\[8/8\\] • |\n"
-        "| False alarms | all | 6 (0–30) \\[1/16\\] | 50 (25–75) \\[8/16\\] • |\n"
-        "| Detection | new | 100 (63–100) \\[8/8\\] | 100 (63–100) \\[8/8\\] |\n"
+        "| False alarms | none | 0 (0–37), 0/8 | 0 (0–37), 0/8 |\n"
+        "| False alarms | surge | 12 (0–53), 1/8 | 100 (63–100), 8/8 • |\n"
+        "| False alarms | all | 6 (0–30), 1/16 | 50 (25–75), 8/16 • |\n"
+        "| Detection | new | 100 (63–100), 8/8 | 100 (63–100), 8/8 |\n"
     ) in text
-    assert "| Inconclusive | all | 8 (1–27) \\[2/24\\] | 0 (0–14) \\[0/24\\] |" in text
+    assert "| Inconclusive | all | 8 (1–27), 2/24 | 0 (0–14), 0/24 |" in text
+    folded = tabulated(trials, show="verdicts", width=3)[2]
+    assert all(line in folded for line in (" & surge & 12 (0--53) & 100", " &  & 1/8 & 8/8 "))
     assert "4 draws from each of 2 data sets" in text
     assert "Share: no verdict of its own" in text
     assert numbers["p_value"].min() == 2 / 2**7

@@ -56,7 +56,7 @@ def _text(cell: Any, view: View) -> str:
     if not cell.n or not cell.rate:
         return cell_text(cell, view, 2 if cell.name == "fit_seconds" else 1, deviation=False)
     value, low, high = (number(each, view, 0) for each in (cell.mean, cell.low, cell.high))
-    return marked(f"{value} ({low}–{high}) [{cell.hits:.0f}/{cell.n}]", cell)
+    return marked(f"{value} ({low}–{high}), {cell.hits:.0f}/{cell.n}", cell)
 
 
 def _numbers(cells: pd.DataFrame) -> pd.DataFrame:
@@ -135,7 +135,7 @@ def alarms(trials: pd.DataFrame, view: View) -> Sheet:
         notes=[
             *_trial_notes(trials, view),
             *_implied_note(by_kind(trials, view), view),
-            *cell_notes(cells, view),
+            *cell_notes(cells.assign(row=cells["measure"].str.lower() + ", " + cells["row"]), view),
         ],
         failures=failure_notes(trials),
         stubs=2,
