@@ -20,7 +20,7 @@ TINY = {
 }
 
 
-def snakemake(*arguments, cores=2, succeeds=True, environment=(), **config):
+def snakemake(*arguments, cores=1, succeeds=True, environment=(), **config):
     """Offline, unless the config says otherwise for a server of the test's own."""
     Path("test.yaml").write_text(yaml.safe_dump({"offline": True} | config, sort_keys=False))
     command = [sys.executable, "-m", "snakemake", *arguments, "--cores", str(cores)]

@@ -80,7 +80,7 @@ def test_a_researchers_run(suite, server):
             "senseveh": {"files": [{"urls": [f"{server.url}/combined.bz2"]}]},
         },
     }
-    log = snakemake(**config)
+    log = snakemake(cores=2, **config)
     assert "senseveh is unavailable" in log.partition("win/tie/loss")[2]
     trials = pd.read_csv("results/run/trials.csv")
     done = trials[trials["dataset"] == "my_data 50%"]
@@ -108,7 +108,7 @@ def test_a_researchers_run(suite, server):
     server.answers["/combined.bz2"] = [bz2.compress(buffer.getvalue())]
     config |= {"only_datasets": "senseveh", "only_methods": "A&B #1"}
     config["experiments"] = {"table1": {"show": "summary"}}  # which has no figures to draw
-    assert "unavailable" not in snakemake("publish", cores=1, **config)
+    assert "unavailable" not in snakemake("publish", **config)
     assert (pd.read_csv("results/paper/table1.csv")["macro_f1"] > 80).all()
 
 
@@ -139,7 +139,7 @@ def test_own_embeddings_with_a_published_split_a_curve_and_one_trial(suite, caps
             },
         },
     }
-    log = snakemake("named", "openness", cores=1, **config)
+    log = snakemake("named", "openness", **config)
     steps = re.findall(r"Rule: (fit|openness|named)|(the run goes on)", log)
     assert [*map("".join, steps)] == ["fit", "the run goes on", "openness", "fit", "named"]
     trials = pd.read_csv("results/run/trials.csv").set_index("experiment")
