@@ -1,39 +1,12 @@
 """A sample of the rows, placed in the plane."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from sklearn.manifold import TSNE
 
-from .._scan import describing, wording
-from .._scan.findings import Findings
-from .._scan.fitting import Fitted
 from .._scan.sampling import stage
-from .._scan.sketch import sketch
 from ..discovery import KNOWN
 
 MOST_NEW, MOST_KNOWN, MOST_LABELLED = 600, 900, 500
-
-
-@dataclass
-class Point:
-    x: float  # from 0 to 1, as is y
-    y: float
-    group: int
-    known: int  # the best known class
-    labelled: bool
-    novelty: float
-    file: int
-    place: str  # in the file
-    glimpse: str
-    cells: list[str]
-
-
-@dataclass
-class Map:
-    points: list[Point]
-    columns: list[str]
-    files: list[str]
 
 
 def evenly(rows: np.ndarray, kinds: np.ndarray, most: int) -> np.ndarray:
@@ -54,33 +27,19 @@ def _places(rows: np.ndarray) -> np.ndarray:
     return (places - places.min(axis=0)) / (np.ptp(places, axis=0) + 1e-12)
 
 
-def draw(fitted: Fitted, found: Findings) -> Map:
-    columns = describing.shown_columns(fitted, found.groups)
-    (group, best, novelty), hidden = fitted.answers, fitted.hidden
-    rows = np.concatenate(
+def chosen(group: np.ndarray, best: np.ndarray, labelled: np.ndarray) -> np.ndarray:
+    """The rows to draw."""
+    return np.concatenate(
         [
-            evenly(np.flatnonzero(~hidden), best, MOST_LABELLED),
-            evenly(np.flatnonzero(hidden & (group == KNOWN)), best, MOST_KNOWN),
-            evenly(np.flatnonzero(group != KNOWN), group, MOST_NEW),
+            evenly(np.flatnonzero(labelled), best, MOST_LABELLED),
+            evenly(np.flatnonzero(~labelled & (group == KNOWN)), best, MOST_KNOWN),
+            evenly(np.flatnonzero(~labelled & (group != KNOWN)), group, MOST_NEW),
         ]
     )
+
+
+def draw(rows: np.ndarray, vectors: np.ndarray) -> dict[str, list]:
+    """``rows`` are the vectors' numbers on the page. Places run from 0 to 1."""
     with stage("Drawing the map"):
-        places = _places(getattr(fitted.model.estimator, "_space", sketch)(fitted.X[rows]))
-    points = [
-        Point(
-            x=round(float(place[0]), 4),
-            y=round(float(place[1]), 4),
-            group=int(group[row]),
-            known=int(best[row]),
-            labelled=not hidden[row],
-            novelty=round(float(novelty[row]), 3),
-            file=int(fitted.origin[row]),
-            place=f"{example.unit} {example.line}",
-            glimpse=wording.glimpse(example, 60),
-            cells=[example.cells.get(name, "") for name in columns],
-        )
-        for row, place, example in zip(
-            rows, places, describing.examples(fitted, rows, columns), strict=True
-        )
-    ]
-    return Map(points, columns, [sample.table.source for sample in fitted.samples])
+        x, y = _places(vectors).round(4).T.tolist()
+    return {"rows": rows.tolist(), "x": x, "y": y}

@@ -50,7 +50,12 @@ class Encoded:
     @property
     def weights(self) -> np.ndarray:
         """How many of its file's rows each row stands for."""
-        return np.array([sample.total / len(sample) for sample in self.samples])[self.origin]
+        return np.concatenate(
+            [
+                np.full(len(own), own.total / len(own)) if own.weights is None else own.weights
+                for own in self.samples
+            ]
+        )
 
     def in_batch(self, number: int) -> np.ndarray:
         return self.origin == len(self.gathered.labelled) + number

@@ -84,7 +84,7 @@ class Gathered:
             name = f"batch {at + 1}" if len(inputs) > 1 else "batch"
             is_trusted = _is_among(data, request.labels)
             reading = replace(self._reading, subfolders=is_trusted)
-            source = open_source(data, self._columns, reading, name, matrices[at])
+            source = open_source(data, self.columns, reading, name, matrices[at])
             self.batches.append(self._batch(source, replace(reader, keyed=keyed), is_trusted))
         for labels in keyed:
             labels.check()
@@ -122,7 +122,7 @@ class Gathered:
         if request.vectors and matrix is None:
             features = {head.find(name) for name in (*request.vectors, *request.categorical)}
             self.ignore += [name for name in head.columns if name not in features]
-        self._columns = [name for name in head.columns if name not in unneeded]
+        self.columns = [name for name in head.columns if name not in unneeded]
         self._most = request.sample or sample_size(head, bool(request.text or self.image))
         self._most_of_a_batch = request.sample or (
             MOST_ROWS
@@ -290,7 +290,7 @@ class Gathered:
         if not has_vectors(table):
             if table.has(KEY):
                 return KeyedLabels(table, KEY, labels)
-            if len(others) == 1 and (has_vectors(head) or not all(map(table.has, self._columns))):
+            if len(others) == 1 and (has_vectors(head) or not all(map(table.has, self.columns))):
                 return KeyedLabels(table, others[0], labels)
         return Sample(table, labels, rows, len(rows))
 

@@ -95,7 +95,7 @@ class ScanResult(Findings):
         return json.loads(json.dumps(asdict(self), allow_nan=False))
 
     def to_html(self, path: str | Location) -> None:
-        """Write the report: one page that works offline, and holds some of the rows.
+        """Write the report: one page that works offline, and holds the batch's rows.
 
         Parameters
         ----------
@@ -107,11 +107,11 @@ class ScanResult(Findings):
         ValueError
             If another kind of file is there.
         """
-        from .._review import draw, page
+        from .._review.report import report
 
         destinations.check_paths([location(path)], self.fitted.request.inputs)
         destinations.check_page(location(path))
-        write_text(location(path), page(self, draw(self.fitted, self)))
+        write_text(location(path), report(self, self.fitted, path))
 
     def save(self, path: str | Location) -> None:
         """Write the model, for :func:`eulac.load` and ``eulac predict``.

@@ -1,16 +1,21 @@
 """Labels that come back without their rows' features, and are matched to the batch by a key."""
 
+import re
 import zlib
 from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
 
 from .._tables import Table, read_labels
+from .._tables.cells import texts
 from .._tables.table import is_vector_type
 
 KEY = "row_key"
+CELL_KEY = re.compile(r"c\d+-([0-9a-f]+)-[0-9a-f]{8}")
 
 
 def list_columns(table: Table) -> list[str]:
@@ -29,11 +34,39 @@ def row_keys(table: Table) -> list[str]:
     for at, line in enumerate(table.lines):
         checksum = 0
         for part in parts:
-            values = part[at] if sparse.issparse(part) else np.array(part[at], np.float32, ndmin=2)
-            row = sparse.coo_matrix(values, dtype=np.float32)
-            checksum = zlib.crc32(row.col.astype("<i8").tobytes() + row.data.tobytes(), checksum)
+            if sparse.issparse(part):
+                stored = slice(*part.indptr[at : at + 2])
+                places, values = part.indices[stored], part.data[stored].astype(np.float32)
+            else:
+                values = np.array(part[at], np.float32, ndmin=1)
+                values = values[places := np.flatnonzero(values)]
+            checksum = zlib.crc32(places.astype("<i8").tobytes() + values.tobytes(), checksum)
         keys.append(f"r{line}-{checksum:08x}")
     return keys
+
+
+def keys_of(table: Table, columns: Sequence[str]) -> list[str]:
+    """For rows of any kind. A checksum could give a cell away, so only ``columns`` enter it."""
+    if has_vectors(table):
+        return row_keys(table)
+    names = {table.find(name) for name in columns if table.has(name)}
+    return _cell_keys(
+        table, sum(1 << at for at, name in enumerate(_leaves(table)) if name in names)
+    )
+
+
+def _leaves(table: Table) -> list[str]:
+    return [leaf for column in table.columns for leaf in table.leaves(column)]
+
+
+def _cell_keys(table: Table, mask: int) -> list[str]:
+    """A row's line, the columns as bits by position, and a checksum of its cells in those."""
+    names = [name for at, name in enumerate(_leaves(table)) if mask >> at & 1]
+    columns = [texts(table, own) for own in names if not pa.types.is_nested(table.array(own).type)]
+    return [
+        f"c{line}-{mask:x}-{zlib.crc32(chr(0).join(row).encode(errors='replace')):08x}"
+        for line, *row in zip(table.lines.tolist(), *columns, strict=True)
+    ]
 
 
 def _cells(table: Table, column: str) -> np.ndarray:
@@ -61,7 +94,10 @@ class KeyedLabels:
         if self.column == KEY:
             lines = [key[1:].partition("-")[0] for key in self._labels]
             rows = np.flatnonzero(pd.Index(block.lines).astype(str).isin(lines) & (labels == ""))
-            keys = np.array(row_keys(block.take(rows)), object)
+            table, found = block.take(rows), map(CELL_KEY.fullmatch, self._labels)
+            ways = [_cell_keys(table, mask) for mask in {int(key[1], 16) for key in found if key}]
+            ways += [row_keys(table)] if has_vectors(table) else []
+            rows, keys = np.tile(rows, len(ways)), np.array(ways, object).ravel()
         elif block.has(self.column):
             rows = np.flatnonzero(labels == "")
             keys = _cells(block, self.column)[rows]

@@ -1,5 +1,6 @@
 """A random sample of bounded size from rows that pass by in blocks."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -47,6 +48,7 @@ class Sample:
     labels: np.ndarray  # "" where there is none
     positions: np.ndarray  # in the file, from 0
     total: int  # of the rows that it stands for
+    weights: np.ndarray | None = None  # how many each row stands for, where that is not the same
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -54,7 +56,9 @@ class Sample:
     def without(self, rows: np.ndarray) -> "Sample":
         """``rows`` is a mask."""
         kept, total = ~rows, self.total - int(rows.sum())
-        return Sample(self.table.take(kept), self.labels[kept], self.positions[kept], total)
+        weights = None if self.weights is None else self.weights[kept]
+        table = self.table.take(kept)
+        return Sample(table, self.labels[kept], self.positions[kept], total, weights)
 
 
 class Reservoir:
@@ -67,12 +71,15 @@ class Reservoir:
         self.most, self.every_class, self.total = most, every_class, 0
         self._rng, self._cut = np.random.default_rng(seed), 1.0
         self._tables, self._notes = list[Table](), list[pd.DataFrame]()
+        self._sizes = Counter[str]()
 
     def add(self, block: Table, labels: np.ndarray, start: int, offered: np.ndarray) -> None:
         rows = np.flatnonzero(offered)
         self.total += len(rows)
         keys = self._rng.random(len(rows))
-        if not self.every_class:
+        if self.every_class:
+            self._sizes.update(labels[rows])
+        else:
             rows, keys = rows[keys <= self._cut], keys[keys <= self._cut]
         if len(rows):
             self._tables.append(block if len(rows) == len(block) else block.take(rows))
@@ -97,4 +104,8 @@ class Reservoir:
             return None
         self._thin()
         labels, positions = (self._notes[0][name].to_numpy() for name in ("label", "position"))
-        return Sample(self._tables[0], labels, positions, self.total)
+        kept = Counter(labels)
+        weights = (
+            np.array([self._sizes[own] / kept[own] for own in labels]) if self._sizes else None
+        )
+        return Sample(self._tables[0], labels, positions, self.total, weights)

@@ -121,8 +121,3 @@ def glimpse(example: Example, most: int = 160) -> str:
     text = ", ".join([*asked, *([example.text] if example.text else [*named.values()][:4])])
     text, most = " ".join(text.split()), most + sum(map(len, asked))
     return text if len(text) <= most else f"{text[: most - 1]}…"
-
-
-def axis_end(estimates: Sequence[Decision]) -> float:
-    largest = max(max(estimate.interval or [estimate.new_share]) for estimate in estimates)
-    return next((end for end in (0.02, 0.05, 0.1, 0.2, 0.5) if 1.2 * largest < end), 1.0)
