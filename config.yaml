@@ -41,10 +41,10 @@ methods:
   TailRatio: {estimator: eulac.theta.TailRatio, tables: []}
   BBE: {estimator: eulac.theta.BBE, tables: []}
   Bounded EULAC: {estimator: eulac.baselines.BoundedEULAC, params: {gamma: 0.25, bound: 6}, given: [theta], tables: []}
-  One round: {estimator: eulac._refined.ablations.OneRound, tables: []}
-  Hard labels: {estimator: eulac._refined.ablations.HardLabels, tables: []}
-  No learned metric: {estimator: eulac._refined.ablations.NoLearnedMetric, tables: []}
-  One view: {estimator: eulac._refined.ablations.OneView, tables: []}
+  One round: {estimator: eulac.RefinedEULAC, params: {without: [self_training]}, tables: []}
+  Hard labels: {estimator: eulac.RefinedEULAC, params: {without: [soft_labels]}, tables: []}
+  No learned metric: {estimator: eulac.RefinedEULAC, params: {without: [learned_metric]}, tables: []}
+  One view: {estimator: eulac.RefinedEULAC, params: {without: [several_views]}, tables: []}
   Refined EULAC (true θ): {estimator: eulac.RefinedEULAC, given: [theta], tables: []}
   Deep EULAC: {estimator: eulac.deep.DeepEULAC, params: &cnn {network: cnn, image_shape: [1, 28, 28], epochs: 4}, tables: []}
   Softmax threshold: {estimator: eulac.baselines.SoftmaxThreshold, params: *cnn, tables: []}

@@ -1,8 +1,8 @@
-"""Fit the weights of ``eulac/_refined/drifted/verdict.py``, and score them on further tasks.
+"""Fit the weights of ``eulac/_detect/moved/odds.py``, and score them on further tasks.
 
     python -m development.drift_weights data/downloads
 
-The signs depend a little on the weights in force, so a second run moves them slightly.
+The features depend a little on the weights in force, so a second run moves them slightly.
 """
 
 import argparse
@@ -14,9 +14,9 @@ import numpy as np
 import pandas as pd
 from scipy import optimize, special
 
-from eulac._refined.drifted.settings import LEAN
-from eulac._refined.drifted.surveying import survey
-from eulac._refined.drifted.verdict import WEIGHTS, interval, terms
+from eulac._detect import DEFAULTS
+from eulac._detect.moved.odds import WEIGHTS, interval, terms
+from eulac._detect.moved.surveying import survey
 from eulac.metrics import macro_f1
 
 from .data import load
@@ -32,12 +32,12 @@ ABOUT = ["task", "family", "truth", "name"]
 
 
 def measured(chosen: Iterable[Task]) -> pd.DataFrame:
-    """One line for each unlabelled row: its signs, its true class and its best known one."""
+    """One line for each unlabelled row: its features, its true class and its best known one."""
     parts = []
     for number, task in enumerate(chosen):
         found = survey(task.X, task.known)
         about = number, task.family, task.truth, found.names.argmax(axis=1)
-        parts.append(pd.DataFrame(found.signs | dict(zip(ABOUT, about, strict=True))))
+        parts.append(pd.DataFrame(found.features | dict(zip(ABOUT, about, strict=True))))
     return pd.concat(parts, ignore_index=True)
 
 
@@ -46,7 +46,7 @@ def design(rows: pd.DataFrame) -> np.ndarray:
 
 
 def fitted(rows: pd.DataFrame) -> np.ndarray:
-    """No sign of a row may speak against novelty, which keeps odd data from being misjudged."""
+    """No feature of a row may speak against novelty, which keeps odd data from being misjudged."""
     share = rows.family.map(FAMILIES / rows.groupby("family").task.nunique())
     share = (share / rows.groupby("task").task.transform("size")).to_numpy()
     X, is_new = design(rows), (rows.truth < 0).to_numpy()
@@ -63,13 +63,13 @@ def fitted(rows: pd.DataFrame) -> np.ndarray:
 
 def scores(task: pd.DataFrame) -> pd.Series:
     called, new = np.mean(task.odds > 0), np.mean(task.truth < 0)
-    low, high = interval(task.odds.to_numpy(), 1 - called)
+    low, high = interval(task.odds.to_numpy())
     values = {
         "Macro-F1": macro_f1(task.truth, np.where(task.odds > 0, -1, task.name)),
         "never new": macro_f1(task.truth, task.name),
         "share error": abs(called - new),
         "called, if none": np.nan if new else called,
-        "covered": low <= 1 - new <= high,
+        "covered": low <= new <= high,
         "width": high - low,
     }
     return 100 * pd.Series(values, dtype=float)
@@ -83,7 +83,7 @@ def main() -> None:
     print(pd.DataFrame(weights.reshape(-1, 2), list(WEIGHTS), ["slight", "large"]).round(2))
 
     rows = measured(tasks(sets, CHECK_SEED))
-    rows["odds"] = design(rows) @ weights + LEAN
+    rows["odds"] = design(rows) @ weights + DEFAULTS.new_lean
     table = rows.groupby(["family", "task"])[["odds", "truth", "name"]].apply(scores)
     print(table.groupby("family").mean().round(1).to_string())
 

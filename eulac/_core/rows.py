@@ -83,6 +83,15 @@ def subsample(codes: np.ndarray, most: int, rng: np.random.Generator) -> np.ndar
     return np.sort(np.concatenate(chosen))
 
 
+def row_keys(X: Rows) -> np.ndarray:
+    """A number per row, which only equal rows share."""
+    direction = np.random.default_rng(0).uniform(1, 2, X.shape[1])
+    if sparse.issparse(X):
+        return X @ direction
+    # Not BLAS, whose rounding depends on a row's position.
+    return np.concatenate([(X[rows] * direction).sum(axis=1) for rows in block_slices(len(X))])
+
+
 def twin_groups(X: Rows) -> np.ndarray:
     """A group number per row, shared by equal rows, which must be held out together.
 
@@ -99,11 +108,7 @@ def twin_groups(X: Rows) -> np.ndarray:
     ndarray of shape (rows,)
         Numbers from 0.
     """
-    direction = np.random.default_rng(0).uniform(1, 2, X.shape[1])
-    if sparse.issparse(X):
-        keys = X @ direction
-    else:  # not BLAS, whose rounding depends on a row's position
-        keys = np.concatenate([(X[rows] * direction).sum(axis=1) for rows in block_slices(len(X))])
+    keys = row_keys(X)
     _, first, group, size = np.unique(
         keys, return_index=True, return_inverse=True, return_counts=True
     )

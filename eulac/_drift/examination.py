@@ -13,7 +13,7 @@ from .._core.exceptions import AssumptionWarning
 from .._core.rows import Rows
 from .columns import blanked, separating_columns
 from .mixing import Mixing
-from .sample import as_floats, drawn, leading_directions, scales, tamed, without_copies
+from .sample import as_floats, compressed, drawn, leading_directions, scales, without_copies
 
 MOST_ROWS, MOST_DIMENSIONS = 2400, 48
 LEAST_ROWS = 10  # of each kind
@@ -34,7 +34,7 @@ class Examination:
     empty: np.ndarray  # classes whose place has almost no unlabelled row: moved away, or gone
     mixing: Mixing
     sample: np.ndarray  # the rows examined
-    rows: Rows  # the same, tamed
+    rows: Rows  # the same, compressed
 
     @property
     def moved(self) -> bool:
@@ -83,7 +83,7 @@ def examine(X: Rows, codes: np.ndarray, rng: np.random.Generator | None = None) 
     rows = blanked(rows, separating.tolist())
     distinct = without_copies(rows, codes[sample])
     sample, rows = sample[distinct], rows[distinct]
-    rows, codes = tamed(rows, *scales(rows)), codes[sample]
+    rows, codes = compressed(rows, *scales(rows)), codes[sample]
     mixing = Mixing.measure(rows @ leading_directions(rows, MOST_DIMENSIONS), codes, rng)
     if min(np.sum(codes < 0), np.sum(codes >= 0)) < LEAST_ROWS:
         return Examination(separating, False, False, False, np.empty(0, int), mixing, sample, rows)

@@ -12,7 +12,7 @@ from typing import Self
 import numpy as np
 
 from .._kernels.distances import squared_distances
-from .sample import nearest
+from .sample import smallest
 
 NEIGHBOURS, VOTERS, COMPANIONS = 24, 5, 8
 # Quantiles of a class's labelled rows. New classes blur the lowest band, which is left out.
@@ -36,10 +36,10 @@ class Mixing:
         # Ties would otherwise go to whichever kind of row comes first.
         distances += np.float32(1e-6 * (distances[0].max() or 1)) * rng.random(len(codes), "f")
         np.fill_diagonal(distances, np.inf)
-        around = nearest(distances, min(NEIGHBOURS, len(codes) - 1))
+        around = smallest(distances, min(NEIGHBOURS, len(codes) - 1))
         score = labelled[around] @ (1 / (2 + np.arange(around.shape[1])))
         score += 1e-9 * rng.random(len(score))
-        voters = codes[labelled][nearest(distances[:, labelled], VOTERS)]
+        voters = codes[labelled][smallest(distances[:, labelled], VOTERS)]
         support = (voters[:, :, None] == voters[:, None]) @ (1 / (2 + np.arange(voters.shape[1])))
         place = voters[np.arange(len(codes)), support.argmax(axis=1)]
 

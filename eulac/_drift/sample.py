@@ -55,7 +55,7 @@ def scales(rows: Rows) -> tuple[np.ndarray, np.ndarray]:
     return middle, np.where(width > 0, width / 2, 1.0)
 
 
-def tamed(rows: Rows, origin: np.ndarray, unit: np.ndarray) -> Rows:
+def compressed(rows: Rows, origin: np.ndarray, unit: np.ndarray) -> Rows:
     """Columns of like size, with far values drawn in."""
     return rows / unit[0] if sparse.issparse(rows) else np.arcsinh((rows - origin) / unit)
 
@@ -70,7 +70,7 @@ def leading_directions(rows: Rows, most: int) -> np.ndarray:
     return directions.T.astype(float)
 
 
-def nearest(distances: np.ndarray, count: int) -> np.ndarray:
+def smallest(distances: np.ndarray, count: int) -> np.ndarray:
     """The columns of each row's ``count`` least values, least first."""
     count = min(count, distances.shape[1])
     found = np.argpartition(distances, count - 1, axis=1)[:, :count]

@@ -28,25 +28,67 @@ class KernelClassifier(AugmentedClassifier):
         return self._evaluate(X)[0]
 
     def predict(self, X: Any) -> np.ndarray:
-        """A known label, or ``augmented_label``, for each row."""
+        """A known label, or ``augmented_label``, for each row.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or DataFrame
+            Rows with the columns of the fit.
+
+        Returns
+        -------
+        array of shape (rows,)
+        """
         scores, remoteness = self._evaluate(self._rows(X))
         return self.classes_[np.where(remoteness > 1, -1, scores.argmax(axis=1))]
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """Probabilities in the order of ``classes_``, whose largest agrees with ``predict``."""
+        """Probabilities in the order of ``classes_``, whose largest agrees with ``predict``.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or DataFrame
+            Rows with the columns of the fit.
+
+        Returns
+        -------
+        array of shape (rows, K + 1)
+        """
         scores, remoteness = self._evaluate(self._rows(X))
         probabilities = self._probabilities(scores)
         probabilities[remoteness > 1] = np.eye(len(self.classes_))[-1]
         return probabilities
 
     def novelty_score(self, X: Any) -> np.ndarray:
-        """f_ac - max_k f_k. Rows beyond the kernel's reach rank above all others, by distance."""
+        """f_ac - max_k f_k. Rows beyond the kernel's reach rank above all others, by distance.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or DataFrame
+            Rows with the columns of the fit.
+
+        Returns
+        -------
+        array of shape (rows,)
+        """
         scores, remoteness = self._evaluate(self._rows(X))
         far = self._novelty_bound + np.log(np.maximum(remoteness, 1))
         return np.where(remoteness > 1, far, novelty(scores))
 
     def score(self, X: Any, y: Any) -> float:
-        """Minus the unbiased risk, with the fitted shares; y must have both kinds of row."""
+        """Minus the unbiased risk, with the fitted shares; y must have both kinds of row.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or DataFrame
+            Rows with the columns of the fit.
+        y : array of shape (rows,)
+            The labels, with ``unlabelled`` where one is hidden.
+
+        Returns
+        -------
+        float
+        """
         check_is_fitted(self)
         shares = dict(zip(self.classes_[:-1].tolist(), self.class_shares_, strict=True))
         return risk_scorer(shares, getattr(self, "loss", "squared"))(self, X, y)

@@ -1,5 +1,7 @@
 """Kernel ridge regression on all rows, with leave-one-out scores for any targets."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy import linalg
 from sklearn.utils.extmath import row_norms
@@ -8,6 +10,12 @@ from .._core.rows import Rows, block_slices, map_blocks, twin_sums
 from .distances import exponentiate
 from .expansion import Expansion
 from .landmarks import Landmarks
+
+
+class Kernel(NamedTuple):
+    width: float  # γ times the median squared distance; larger is narrower
+    ridge: float
+    laplace: bool = False
 
 
 def hold_out(

@@ -9,7 +9,7 @@ from .._core.contract import novelty
 
 STRANGENESS = 0.4  # the novelty that a labelled row gains at the 95th percentile of their gaps
 MOST_STRANGENESS = 2.0
-SCALE = 2 / 3  # the last output holds the first opinion too; this brings novelties back to ±2
+SCALE = 2 / 3  # the last output holds the detector's odds too; this brings novelties back to ±2
 
 
 @dataclass

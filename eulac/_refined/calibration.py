@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy import optimize, special
+from scipy import special
 
 from .._core.contract import novelty
 from .._core.labels import one_hot
+from .._kernels.softmax import softmax_fit
 
-SLOPES = 1.0, 30.0  # the upper one holds where no row is ever wrong
 MOST_ROWS = 3000
 
 
@@ -47,14 +47,3 @@ class Calibration:
         known[best] += moved
         new = special.expit(log_odds)[:, None]
         return np.hstack([known * (1 - new), new])
-
-
-def softmax_fit(scores: np.ndarray, targets: np.ndarray) -> tuple[float, float]:
-    """The slope at which a softmax of the scores has the least log loss, and that loss."""
-    own = np.sum(scores * targets)
-    found = optimize.minimize_scalar(
-        lambda slope: special.logsumexp(slope * scores, axis=1).sum() - slope * own,
-        bounds=SLOPES,
-        options={"xatol": 0.05},
-    )
-    return float(found.x), float(found.fun)

@@ -9,72 +9,59 @@ from sklearn.utils import Bunch
 
 from .._core.columns import column_names
 from .._core.exceptions import AssumptionWarning
+from .._detect import Detection, Moved
+from .._detect.choice import vanished as is_gone
 from .._drift.columns import differing_columns
 from .._drift.examination import CHANCE, Examination, listed, shares_differ
 
 WIDE = 0.2  # an interval for θ this wide leaves the answer open
 LEAST_STAYING = 0.7  # of a class's unlabelled rows, if it is not to count as moved
-# Of the labelled neighbours that known rows have. New classes have a tenth to a half of them.
-FRINGE_COMPANY, LEAST_FRINGE = 0.55, 0.03
-COLLAPSE = 0.65  # of the rough θ; overlapping new classes alone give 0.65 to 1
-LEAST_COLLAPSE = 0.02  # of θ; a few rows lie among labelled ones by chance
-LEAST_CLASS_ROWS = 8  # labelled, on average; fewer make no core, and the rough θ can pass 1
+LEAST_CHANGE = 1.5  # the factor by which a class must have grown or shrunk, beside the others
+DOUBTS = {
+    "few_labels": "The rows that look new may be of class {}, whose labelled rows look like them "
+    "and are too few to rule that out. Or they are a new class.",
+    "grew_or_new": "Class {} has grown while the others kept their proportions. That may be all, "
+    "or a new class may resemble it.",
+}
 
 
 def no_changes() -> Bunch:
-    return Bunch(moved=[], vanished=[], shares_changed=False, columns=[], separating=[])
+    empty = {key: [] for key in ("moved", "vanished", "grew", "shrank", "columns", "separating")}
+    return Bunch(**empty, shares_changed=False)
 
 
-def only_vanished(found: Examination, codes: np.ndarray, answers: np.ndarray) -> bool:
-    """Whether no class moved after all, as those that left their place are nowhere else."""
-    return not found.moved and bool(_vanished(_counts(codes, answers))[found.empty].all())
-
-
-def has_collapsed(found: Examination, codes: np.ndarray, theta: float) -> bool:
-    """Whether a plain fit's θ is far below the share of rows that lie among the labelled ones.
-
-    A slight offset does that where many rows share a value, which then tells the samples apart.
-    """
-    if np.sum(codes[found.sample] >= 0) < LEAST_CLASS_ROWS * (codes.max() + 1):
-        return False
-    return theta < COLLAPSE * found.rough_theta(codes) - LEAST_COLLAPSE
-
-
-def is_fringe(found: Examination, codes: np.ndarray, answers: np.ndarray) -> bool:
-    """Whether the rows called new lie around the known classes, and not with each other.
-
-    Added noise does that. It leaves no clear hole, so the test for drift may miss it.
-    """
-    hidden = codes[found.sample] < 0
-    called, company = answers[found.sample][hidden] < 0, found.mixing.company[hidden]
-    if called.mean() < LEAST_FRINGE or called.all():
-        return False
-    return bool(company[called].mean() > FRINGE_COMPANY * company[~called].mean())
+def doubts(found: Detection, classes: np.ndarray) -> list[tuple[str, str]]:
+    return [
+        (code, DOUBTS[code].format(listed(classes[own].tolist()))) for code, own in found.doubts
+    ]
 
 
 def report(
     estimator: Any,
-    found: Examination,
+    drift: Examination,
+    found: Detection,
     codes: np.ndarray,
     answers: np.ndarray,
-    has_moved: bool,
     expects_shift: bool,
 ) -> Bunch:
     """The estimator's ``drift_``. Warns of what the user should check."""
-    if not (found.detected or has_moved):
-        return no_changes()
-    classes, vanished = estimator.classes_[:-1], _vanished(_counts(codes, answers))
-    codes, answers = codes[found.sample], answers[found.sample]
-    counts = _counts(codes, answers)
-    names = column_names(estimator)
-    differing = differing_columns(found.rows, codes, answers)
-    told = Bunch(
-        moved=classes[_moved(found, counts, vanished)].tolist() if has_moved else [],
-        vanished=classes[vanished].tolist(),
-        shares_changed=shares_differ(counts) if has_moved else found.shifted,
-        columns=names[np.r_[found.separating, differing]].tolist(),
-        separating=names[found.separating].tolist(),
+    classes, has_moved, told = estimator.classes_[:-1], isinstance(found, Moved), no_changes()
+    # Held-out answers in both samples, so that a class which is often mistaken counts alike.
+    counts = _counts(codes, np.where(codes < 0, -1, codes if has_moved else answers), answers)
+    vanished, change = is_gone(counts), _share_changes(counts)
+    told.vanished, told.grew = classes[vanished].tolist(), classes[change > 0].tolist()
+    told.shrank = classes[(change < 0) & ~vanished].tolist()
+    told.shares_changed = bool(change.any()) or (
+        shares_differ(counts) if has_moved else drift.shifted
     )
+    if not (drift.detected or has_moved):
+        return told
+    codes, answers, names = codes[drift.sample], answers[drift.sample], column_names(estimator)
+    if has_moved:
+        told.moved = classes[_moved(drift, _counts(codes, codes, answers), vanished)].tolist()
+    differing = differing_columns(drift.rows, codes, answers)
+    told.columns = names[np.r_[drift.separating, differing]].tolist()
+    told.separating = names[drift.separating].tolist()
     if told.separating:
         _warn(
             f"Column {listed(told.separating)} alone tells labelled from unlabelled rows, as a "
@@ -86,8 +73,8 @@ def report(
             "not vanished but moved far, its rows count as new."
         )
     low, high = estimator.theta_interval_
-    if (has_moved or found.apart) and high - low > WIDE:
-        check = " Check that both have the same units and preprocessing." if found.apart else ""
+    if (has_moved or drift.apart) and high - low > WIDE:
+        check = " Check that both have the same units and preprocessing." if drift.apart else ""
         _warn(
             "The known classes differ between labelled and unlabelled rows, and that drift cannot "
             f"be told from novelty here: between {1 - high:.0%} and {1 - low:.0%} of the "
@@ -96,16 +83,27 @@ def report(
     return told
 
 
-def _counts(codes: np.ndarray, answers: np.ndarray) -> np.ndarray:
+def _counts(codes: np.ndarray, labelled: np.ndarray, answers: np.ndarray) -> np.ndarray:
     """Each class's labelled and unlabelled rows."""
-    kinds = codes, answers[codes < 0]
+    kinds = labelled, answers[codes < 0]
     return np.array([np.bincount(own[own >= 0], minlength=codes.max() + 1) for own in kinds])
 
 
-def _vanished(counts: np.ndarray) -> np.ndarray:
-    own, others = counts
-    expected = own * others.sum() / own.sum()
-    return (expected >= 8) & (others < 1 + 0.02 * expected) | (others.sum() == 0)
+def _share_changes(counts: np.ndarray) -> np.ndarray:
+    """1 for a class that has grown beyond chance, -1 for one that has shrunk, and otherwise 0.
+
+    The yardstick is the median labelled row's class, or one surge would shrink all the others.
+    """
+    (own, others), ratios = counts, (counts[1] + 0.5) / (counts[0] + 0.5)
+    if not own.any():
+        return np.zeros(len(own), int)
+    typical = np.median(np.repeat(ratios, np.ceil(np.sqrt(own)).astype(int)))
+    alike = abs(np.log(ratios / typical)) <= np.log(LEAST_CHANGE)
+    share = (others[alike].sum() + typical) / (counts[:, alike].sum() + typical + 1)
+    total, level = own + others, CHANCE / 2 / len(own)
+    grew = ~alike & (ratios > typical) & (stats.binom.sf(others - 1, total, share) < level)
+    shrank = ~alike & (ratios < typical) & (stats.binom.cdf(others, total, share) < level)
+    return grew.astype(int) - shrank
 
 
 def _moved(found: Examination, counts: np.ndarray, vanished: np.ndarray) -> np.ndarray:
@@ -119,4 +117,4 @@ def _moved(found: Examination, counts: np.ndarray, vanished: np.ndarray) -> np.n
 
 
 def _warn(message: str) -> None:
-    warnings.warn(message, AssumptionWarning, stacklevel=5)
+    warnings.warn(message, AssumptionWarning, stacklevel=6)

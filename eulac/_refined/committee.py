@@ -8,12 +8,12 @@ import numpy as np
 from scipy import optimize
 
 from .._core.rows import Rows, twin_groups
+from .._detect import DEFAULTS, Settings
+from .._geometry.choice import Views
+from .._geometry.views import MOST_DIMENSIONS, View, can_whiten, learned_view, merged, whitened_view
 from .._kernels.distances import median_squared_distance, squared_distances
-from .._kernels.ridge import ExactRidge
-from .calibration import softmax_fit
-from .choice import Views
-from .settings import DEFAULTS, Kernel, Settings
-from .views import MOST_DIMENSIONS, View, can_whiten, learned_view, merged, whitened_view
+from .._kernels.ridge import ExactRidge, Kernel
+from .._kernels.softmax import softmax_fit
 
 
 @dataclass
@@ -65,7 +65,7 @@ def first_members(X: Rows, views: Views, targets: np.ndarray, settings: Settings
     if views.weighted is None:
         return members
     if X.shape[1] > MOST_DIMENSIONS and views.plain.matrix is None:
-        whiten = many and settings.learns_metric and can_whiten(X)
+        whiten = many and settings.uses("learned_metric") and can_whiten(X)
         view = whitened_view(views.plain, X, targets) if whiten else views.plain
         members += _members(X, view, [settings.broad])
     return members + _members(X, views.weighted, [settings.weighted])
@@ -76,7 +76,9 @@ def learned_members(
 ) -> list[Member]:
     """Members in a learned metric. Wide data get none: there it fits the noise."""
     source = members[-1]
-    if X.shape[1] > MOST_DIMENSIONS or not (settings.learns_metric and source.ridge.laplace):
+    if X.shape[1] > MOST_DIMENSIONS or not (
+        settings.uses("learned_metric") and source.ridge.laplace
+    ):
         return []
     return _members(X, learned_view(source.view, source.ridge, targets), settings.learned)
 

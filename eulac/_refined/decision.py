@@ -7,12 +7,13 @@ from typing import Self
 import numpy as np
 
 from .._core.rows import Rows
+from .._detect import DEFAULTS
+from .._detect.forest import Forest
+from .._geometry.views import View, Viewed
 from .._kernels.distances import median_squared_distance
 from .._kernels.expansion import Expansion
 from .boundary import Boundary
 from .calibration import Calibration
-from .settings import DEFAULTS
-from .views import View, Viewed
 
 Function = tuple[View, Expansion]
 
@@ -27,6 +28,7 @@ class Decision:
     novelty_bound: float  # no row within reach of the support has a larger novelty
     boundary: Boundary | None = None
     calibration: Calibration | None = None
+    forest: Forest | None = None  # its value is added to the novelty
 
     @classmethod
     def build(cls, functions: list[Function], sizes: np.ndarray, view: View, rows: Rows) -> Self:
@@ -41,14 +43,16 @@ class Decision:
     def evaluate(self, X: Rows) -> tuple[np.ndarray, np.ndarray]:
         """Scores on EULAC's scale, and each row's remoteness, which exceeds 1 beyond the reach."""
         remoteness = self.remoteness(X)
-        return self.scores(summed(self.functions, X), remoteness), remoteness
+        return self.scores(X, summed(self.functions, X), remoteness), remoteness
 
     def remoteness(self, X: Rows) -> np.ndarray:
         view, support = self.support
         return support.evaluate(Viewed(X, view))[1]
 
-    def scores(self, outputs: np.ndarray, remoteness: np.ndarray) -> np.ndarray:
+    def scores(self, X: Rows, outputs: np.ndarray, remoteness: np.ndarray) -> np.ndarray:
         scores = outputs * (2 * self.lift) - 1
+        if self.forest:
+            scores[:, -1] += self.forest(X)
         return self.boundary(scores, remoteness) if self.boundary else scores
 
 
@@ -56,15 +60,10 @@ class Decision:
 class Fit:
     decision: Decision
     class_shares: np.ndarray  # each known class's share of the unlabelled rows
-    interval: tuple[float, float]  # for θ, their sum
     # For each training row, from scores that did not see it: the code (-1 is augmented), and
     # the novelty, which is positive where the code is -1.
     held_out_codes: np.ndarray
     held_out_novelty: np.ndarray
-
-    @property
-    def new_share(self) -> float:
-        return 1 - float(self.class_shares.sum())
 
 
 def summed(functions: list[Function], X: Rows) -> np.ndarray:

@@ -8,25 +8,20 @@ from scipy import special
 
 from .._core.contract import novelty
 from .._core.labels import one_hot
+from .._detect import InPlace, Settings
 from .calibration import Calibration
-from .mixture import Suspicion, with_share
-from .settings import DEFAULTS
 
 FEW_CLASSES = 10
 FIRM = 100.0  # a sharpness that is as good as hard
 BEYOND = 0.3  # the gap that is imagined beyond the first and the last row, in units of the targets
-# While no new class is proven, at most this share is called new, times e for so much more gain.
-UNPROVEN_SHARE, UNPROVEN_GAIN = 0.008, 2.5
-OPINION_WEIGHT = 0.07
-OPINION_RANGE, LABEL_WORTH, SUSPECT = (-7, 15), 4.5, 10  # in log odds, from a typical known row's
-CLEARANCE = 1.85  # while a new class is not proven, a new row's least novelty over a typical one
+ODDS_RANGE, LABEL_WORTH, SUSPECT = (-7, 15), 4.5, 10  # in log odds, from a typical known row's
 
 
 @dataclass
 class Labeller:
-    """Holds the first opinion of each row, and the new share that follows from it.
+    """Holds the detector's odds for each row, and the new share that follows from them.
 
-    Only that opinion is free of pseudo-labels. Later scores separate better, but a group of wrongly
+    Only those odds are free of pseudo-labels. Later scores separate better, but a group of wrongly
     labelled rows confirms itself, and left alone the share drifts. So they choose which rows are
     new, and move the number only as far as its error allows.
     """
@@ -34,18 +29,15 @@ class Labeller:
     codes: np.ndarray
     log_odds: np.ndarray
     error: float  # of the new share; 0 if that is not to move
-    proven: bool  # whether chance fails to explain the suspect rows
+    anchor: float  # the weight of the odds beside later scores
+    clearance: float | None  # a new row's least novelty over a typical one, while none is proven
 
     @classmethod
-    def start(cls, codes: np.ndarray, suspicion: Suspicion, theta: float | None) -> Self:
-        hidden, log_odds = codes < 0, suspicion.log_odds
-        if theta is not None:
-            return cls(codes, with_share(log_odds, hidden, 1 - theta), 0.0, theta < 1)
-        if suspicion.significant or suspicion.apart:
-            return cls(codes, log_odds, suspicion.error, True)
-        found = special.expit(log_odds[hidden]).mean() + 1e-12
-        share = min(found, UNPROVEN_SHARE * np.exp(max(suspicion.gain, 0) / UNPROVEN_GAIN))
-        return cls(codes, with_share(log_odds, hidden, share), 0.0, False)
+    def start(cls, found: InPlace, settings: Settings) -> Self:
+        anchor = settings.anchor if found.forest is None else settings.forest_anchor
+        cautious = not found.proven and settings.uses("clearance")
+        clearance = settings.clearance if cautious else None
+        return cls(found.codes, found.log_odds, found.error, anchor, clearance)
 
     @property
     def chances(self) -> np.ndarray:
@@ -56,11 +48,15 @@ class Labeller:
         """In single precision, as there may be a thousand columns."""
         return (self.codes[:, None] == np.arange(columns)).astype(np.float32)
 
-    def first_targets(self, class_scores: np.ndarray, sharpness: float | None) -> np.ndarray:
+    def first_targets(
+        self, class_scores: np.ndarray, ratios: np.ndarray | None, sharpness: float | None
+    ) -> np.ndarray:
+        """``ratios`` say how each class has grown, which the labelled rows' scores do not know."""
         hidden, chances = self.codes < 0, self.chances[:, None].astype(np.float32)
         targets = self._given_targets(class_scores.shape[1] + 1)
         slope = _class_slope(sharpness or FIRM, class_scores.shape[1])
-        known = special.softmax(slope * class_scores[hidden], axis=1)
+        prior = 0 if ratios is None else np.log(ratios / np.median(ratios) + 1).astype(np.float32)
+        known = special.softmax(slope * class_scores[hidden] + prior, axis=1)
         soft = np.hstack([known * (1 - chances), chances])
         targets[hidden] = soft if sharpness else one_hot(soft.argmax(axis=1), soft.shape[1])
         return targets
@@ -69,7 +65,7 @@ class Labeller:
         """K + 1 targets a row: one-hot or, with a ``sharpness``, soft on unlabelled rows."""
         hidden, columns = self.codes < 0, scores.shape[1]
         own = scores[hidden]
-        own[:, -1] += DEFAULTS.anchor * self.log_odds[hidden].clip(-8, 8)
+        own[:, -1] += self.anchor * self.log_odds[hidden].clip(-8, 8)
         own[:, -1] -= self.cut(novelty(own))
         targets = self._given_targets(columns)
         targets[hidden] = (
@@ -92,17 +88,19 @@ class Labeller:
     def final_cut(self, novelties: np.ndarray) -> float:
         """The cut for the finished rule, from every row's novelty."""
         cut, typical = self.cut(novelties[self.codes < 0]), np.median(novelties[self.codes >= 0])
-        return cut if self.proven else max(cut, float(typical) + CLEARANCE)
+        return cut if self.clearance is None else max(cut, float(typical) + self.clearance)
 
-    def opinion(self) -> np.ndarray:
-        """The first opinion as a part of the last target, which lets a ridge carry it to any row.
+    @property
+    def relative_odds(self) -> np.ndarray:
+        return (self.log_odds - np.median(self.log_odds[self.codes >= 0])).clip(*ODDS_RANGE)
 
-        It ranks the rows to which the labels, being all or nothing, give equal scores.
+    def odds_target(self) -> np.ndarray:
+        """The odds as a part of the last target, which lets a ridge carry them to any row.
+
+        They rank the rows to which the labels, being all or nothing, give equal scores.
         """
-        labelled = self.codes >= 0
-        odds = (self.log_odds - np.median(self.log_odds[labelled])).clip(*OPINION_RANGE)
         # A ridge falls to 0 far from all rows, so 0 must stand for a fairly suspect row.
-        return OPINION_WEIGHT * (odds - LABEL_WORTH * labelled - SUSPECT)
+        return self.relative_odds - LABEL_WORTH * (self.codes >= 0) - SUSPECT
 
 
 def _at_gap(gaps: np.ndarray, expected: float, error: float) -> int:

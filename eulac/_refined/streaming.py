@@ -5,12 +5,12 @@ import numpy as np
 from .._core.contract import novelty
 from .._core.labels import one_hot
 from .._core.rows import Rows, map_blocks, subsample
+from .._geometry.views import Viewed
 from .._kernels.landmarks import MOST_EXACT_ROWS, Landmarks, index_blocks
 from .._kernels.ridge import LandmarkRidge
 from .committee import Member
 from .decision import Decision
 from .labelling import Labeller
-from .views import Viewed
 
 SUSPECT_SHARE = 0.05
 
@@ -60,12 +60,12 @@ def absorb(
     def of_block(block: np.ndarray) -> tuple[np.ndarray, ...]:
         kernel, own = ridge.landmarks.basis(view(X[block])), codes[block]
         outputs = kernel @ function.coef
-        scores = decision.scores(outputs, decision.remoteness(X[block]))
+        scores = decision.scores(X[block], outputs, decision.remoteness(X[block]))
         novelties, best = novelty(scores), scores[:, :-1].argmax(axis=1)
         targets = one_hot(
             np.where(own >= 0, own, np.where(novelties > 0, -1, best)), scores.shape[1]
         )
-        # The last output holds the first opinion, which only the sample has.
+        # The last output holds the detector's odds, which only the sample has.
         targets[:, -1] = outputs[:, -1]
         return kernel.T @ kernel, kernel.T @ targets, novelties, best
 

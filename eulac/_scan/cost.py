@@ -97,7 +97,7 @@ def held_out_answers(fitted: Fitted) -> np.ndarray:
     codes = np.where(fitted.hidden & (group == KNOWN), best, -1)
     finder, rows = fitted.model.estimator, fitted.focus.rows
     labelled = ~fitted.hidden[rows]
-    codes[rows[labelled]] = finder.estimator_._held_out_codes[labelled]
+    codes[rows[labelled]] = finder.estimator_.held_out_codes_[labelled]
     return fitted.model.classes_[codes]
 
 

@@ -12,7 +12,7 @@ from scipy import sparse, stats
 from scipy.sparse.csgraph import connected_components
 
 from .._core.rows import Rows, subsample
-from .._kernels.graph import nearest
+from .._geometry.neighbours import nearest
 from .sketch import sketch
 
 LEAST_ROWS, OTHER_ROWS = 25_000, 10_000  # of a batch that is searched; fitted beside its islands
@@ -74,7 +74,7 @@ def islands(X: Rows, codes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 
     # A known class's stragglers have their neighbours further in. An island's rows have each other.
     far = np.argsort(-gaps)[: min(MOST_CANDIDATES, int(RARE * len(batch)))]
-    neighbours = nearest(batch[far], batch, NEIGHBOURS, far)
+    neighbours = nearest(batch[far], NEIGHBOURS, batch, far)
     is_core = np.isin(neighbours, far).mean(axis=1) > 0.5
     core, neighbours = far[is_core], neighbours[is_core]
     source, rank = np.nonzero(np.isin(neighbours, core))
@@ -95,4 +95,4 @@ def _in_class_units(
 
 
 def _gaps(rows: np.ndarray, others: np.ndarray, own: np.ndarray) -> np.ndarray:
-    return np.linalg.norm(rows - others[nearest(rows, others, 1, own)[:, 0]], axis=1)
+    return np.linalg.norm(rows - others[nearest(rows, 1, others, own)[:, 0]], axis=1)

@@ -4,13 +4,14 @@ A key that an earlier format lacks is a ``Maybe``. If it changes the answers, th
 version, so that an earlier release refuses the file.
 """
 
+from .._detect.forest import Forest
 from .._features import Encoder
+from .._geometry.views import View
 from .._kernels.expansion import Expansion
 from .._refined import RefinedEULAC
 from .._refined.boundary import Boundary
 from .._refined.calibration import Calibration
 from .._refined.decision import Decision
-from .._refined.views import View
 from .._unbiased import EULAC
 from ..discovery import SCATTERED, Contrast, Group, NewClassFinder
 from ..discovery._space import Space
@@ -71,6 +72,16 @@ def expansion(outputs: str | None) -> Field:
     )
 
 
+FOREST = Record(
+    Forest,
+    view=VIEW,
+    roots=Array(None),
+    columns=Array("nodes"),
+    thresholds=Array("nodes"),
+    children=Array("nodes", None),
+    values=Array("nodes"),
+)
+
 DECISION = Record(
     Decision,
     functions=ListOf(TupleOf(VIEW, expansion("C"))),
@@ -79,6 +90,7 @@ DECISION = Record(
     novelty_bound=NUMBER,
     boundary=Maybe(Record(Boundary, usual=NUMBER, unit=NUMBER, cut=NUMBER)),
     calibration=Maybe(Record(Calibration, class_slope=NUMBER, novelty_slope=NUMBER)),
+    forest=Maybe(FOREST),
 )
 SHARES = {"theta": NUMBER.at("theta_"), "class_shares": Array("K").at("class_shares_")}
 
@@ -99,6 +111,12 @@ KINDS["refined"] = Kind(
     theta_interval=TupleOf(NUMBER, NUMBER).at("theta_interval_"),
     drift_detected=Maybe(FLAG).at("drift_detected_"),
     drift=Maybe(BUNCH).at("drift_"),
+    detector=Maybe(BUNCH).at("detector_"),
+    detection_limit=Maybe(NUMBER).at("detection_limit_"),
+    doubts=Maybe(ListOf(TupleOf(TEXT, TEXT))).at("doubts_"),
+    repeats=Maybe(ListOf(Array(None))).at("repeats_"),
+    held_out_codes=Maybe(Array("rows")).at("held_out_codes_"),
+    held_out_novelty=Maybe(Array("rows")).at("held_out_novelty_"),
     ignored=Maybe(ListOf(INTEGER)).at("_ignored"),
     decision=DECISION.at("_decision"),
 )
@@ -132,7 +150,7 @@ KINDS["finder"] = Kind(
     labels=Array("rows").at("labels_"),
     parts=Array("rows").at("_parts"),
     order=Array(None).at("_order"),
-    defers=FLAG.at("_defers"),
+    defers=FLAG.at("_classifier_decides"),
     space=Record(Space, view=VIEW, centre=Array(None), spherical=FLAG).at("_place"),
     voters=Record(Voters, Z=Array("n", None), parts=Array("n"), reach=Array("n")).at("_voters"),
 )

@@ -52,4 +52,6 @@ def _read(stored: Any, reading: Reading) -> Any:
             return with_parameters(THETA_ESTIMATORS[kind], parameters, reading)
         case {"pairs": list(pairs)} if all(isinstance(p, list) and len(p) == 2 for p in pairs):
             return dict(PLAIN.read(pairs, reading))
+        case list():  # the parts that are switched off
+            return tuple(PLAIN.read(stored, reading))
     return PLAIN.read(stored, reading)

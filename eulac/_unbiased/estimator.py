@@ -41,25 +41,25 @@ class EULAC(KernelClassifier):
 
     Parameters
     ----------
-    theta : "auto", float, mapping from class to share, or estimator
+    theta : "auto", float, mapping from class to share, or estimator, default="auto"
         The known classes' share of the unlabelled rows. "auto" is ``eulac.theta.BBE`` or, with
         ``prior_shift``, a ``TailRatio`` per class. Too low a value costs far more than too high.
-    loss : {"squared", "logistic", "double_hinge"}
+    loss : {"squared", "logistic", "double_hinge"}, default="squared"
         ψ. The squared loss has a closed form and is by far the fastest.
-    lam, gamma : "auto" or float
+    lam, gamma : "auto" or float, default="auto"
         λ, and γ in exp(-γ‖a - b‖²). "auto" cross-validates the unbiased risk of the 0-1 loss,
         with that of ψ to break ties. A given γ is in the columns' own units, which then stay.
-    prior_shift : bool
+    prior_shift : bool, default=False
         Let the known classes' shares differ between labelled and unlabelled rows.
-    unlabelled, augmented_label : label
+    unlabelled, augmented_label : label, default=-1
         The marker of a hidden label in y, and the answer for a new class.
-    random_state : int or None
+    random_state : int, optional
         Seeds folds, subsamples and landmarks.
-    n_components : "auto", int or None
+    n_components : "auto", int or None, default="auto"
         The number of landmarks, or None for the exact solution. "auto" is exact up to 10,000 rows,
         or 4000 with another loss than the squared. Up to four times as many, it adds to the
         landmarks' solution the detail that they miss on a sample.
-    verbose : bool
+    verbose : bool, default=False
         Show progress while streaming.
 
     Attributes
@@ -176,7 +176,17 @@ class EULAC(KernelClassifier):
 
     @available_if(lambda self: self.loss != "double_hinge")
     def predict_proba(self, X: Any) -> np.ndarray:
-        """Probabilities in the order of ``classes_``. The double hinge has none."""
+        """Probabilities in the order of ``classes_``. The double hinge has none.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or DataFrame
+            Rows with the columns of the fit.
+
+        Returns
+        -------
+        array of shape (rows, K + 1)
+        """
         return super().predict_proba(X)
 
 

@@ -3,8 +3,8 @@
 It maximises the weight of the links within communities, less
 
 - volume² / (2·scale) for each community, which is modularity's term;
-- the ``reluctance`` of each row in a known class;
-- CROWDING·(volume - room)² / room for each known class that outgrows its ``room``.
+- the ``penalty`` of each row in a known class;
+- CROWDING·(volume - size)² / size for each known class that outgrows its expected size.
 
 Communities 0..K-1 are the known classes. Pinned rows stay in theirs, so those never merge.
 """
@@ -19,7 +19,7 @@ from .._core.jit import njit
 from ._graph import between
 
 CROWDING, MOST_SWEEPS = 0.3, 30
-ALOOF = 1e6  # the price of a merge without any link
+UNLINKED_MERGE_PENALTY = 1e6  # the price of a merge without any link
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,8 @@ class Network:
     graph: sparse.csr_matrix
     volumes: np.ndarray  # the rows that each node stands for
     pins: np.ndarray  # each node's known class, or -1 if it is free
-    reluctance: np.ndarray
-    room: np.ndarray  # each known class's expected volume
+    penalty: np.ndarray
+    expected_sizes: np.ndarray  # each known class's expected volume
 
     @classmethod
     def free(cls, graph: sparse.csr_matrix) -> Self:
@@ -42,12 +42,12 @@ class Network:
             self,
             graph=between(self.graph, parts),
             volumes=np.bincount(parts, self.volumes),
-            pins=np.where(numbers < len(self.room), numbers, -1),
-            reluctance=np.bincount(parts, self.reluctance),
+            pins=np.where(numbers < len(self.expected_sizes), numbers, -1),
+            penalty=np.bincount(parts, self.penalty),
         )
 
     def communities(self, scale: float, rng: np.random.Generator) -> np.ndarray:
-        alone = len(self.room) + np.arange(len(self.pins))
+        alone = len(self.expected_sizes) + np.arange(len(self.pins))
         parts = self.settled(np.where(self.pins >= 0, self.pins, alone), scale, rng)
         if parts.max() + 1 == len(parts):
             return parts
@@ -61,8 +61,8 @@ class Network:
             graph.indices,
             graph.data,
             self.volumes,
-            self.reluctance,
-            self.room,
+            self.penalty,
+            self.expected_sizes,
             float(scale),
             rng.permutation(np.flatnonzero(self.pins < 0)),
             parts,
@@ -71,27 +71,34 @@ class Network:
 
     def merged(self, parts: np.ndarray, count: int, scale: float) -> np.ndarray:
         """After the cheapest merges that leave ``count`` communities."""
-        known, small = len(self.room), self.contracted(parts)
-        links, volumes, reluctance = small.graph.toarray(), small.volumes, small.reluctance
+        known, small = len(self.expected_sizes), self.contracted(parts)
+        links, volumes, penalty = small.graph.toarray(), small.volumes, small.penalty
         names = np.arange(len(links))
         while (groups := np.unique(names[known:][names[known:] >= known])).size > count - known:
             own = volumes[groups, None]
-            gains = links[groups] - own * volumes / scale - ALOOF * (links[groups] == 0)
-            gains[:, :known] -= reluctance[groups, None]
-            gains[:, :known] -= _squeeze.py_func(volumes[:known], own, self.room)
+            gains = (
+                links[groups]
+                - own * volumes / scale
+                - UNLINKED_MERGE_PENALTY * (links[groups] == 0)
+            )
+            gains[:, :known] -= penalty[groups, None]
+            gains[:, :known] -= _crowding_cost.py_func(volumes[:known], own, self.expected_sizes)
             gains[:, names != np.arange(len(names))] = -np.inf
             gains[np.arange(len(groups)), groups] = -np.inf
             at, into = np.unravel_index(gains.argmax(), gains.shape)
-            for totals in (links, links.T, volumes, reluctance):
+            for totals in (links, links.T, volumes, penalty):
                 totals[into] += totals[groups[at]]
             names[names == groups[at]] = into
         return np.unique(names[parts], return_inverse=True)[1]
 
 
 @njit()
-def _squeeze(present: Any, added: Any, room: Any) -> Any:
-    before, after = np.maximum(present - room, 0), np.maximum(present + added - room, 0)
-    return CROWDING * (after**2 - before**2) / room
+def _crowding_cost(present: Any, added: Any, expected_sizes: Any) -> Any:
+    before, after = (
+        np.maximum(present - expected_sizes, 0),
+        np.maximum(present + added - expected_sizes, 0),
+    )
+    return CROWDING * (after**2 - before**2) / expected_sizes
 
 
 @njit()
@@ -100,8 +107,8 @@ def _move(
     ends: np.ndarray,
     weights: np.ndarray,
     volumes: np.ndarray,
-    reluctance: np.ndarray,
-    room: np.ndarray,
+    penalty: np.ndarray,
+    expected_sizes: np.ndarray,
     scale: float,
     order: np.ndarray,
     parts: np.ndarray,
@@ -130,8 +137,10 @@ def _move(
             for at in range(count):
                 part = met[at]
                 gain = links[part] - volume * totals[part] / scale
-                if part < len(room):
-                    gain -= reluctance[node] + _squeeze(totals[part], volume, room[part])
+                if part < len(expected_sizes):
+                    gain -= penalty[node] + _crowding_cost(
+                        totals[part], volume, expected_sizes[part]
+                    )
                 if gain > most + 1e-12:
                     best, most = part, gain
                 links[part] = 0

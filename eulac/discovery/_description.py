@@ -35,9 +35,15 @@ MEANINGFUL = {
 class Contrast:
     """A column's mean in a group, in the labelled rows, and in the nearest known class.
 
-    For a category, named as in ``"protocol = tcp"``, the means are shares of rows. ``strength`` is
-    the share of the column's variance that the difference explains, with both sides weighed
-    equally, averaged over the two comparisons: 0 is no difference and 1 a perfect separation.
+    Attributes
+    ----------
+    name : str
+        The column, or a category as in ``"protocol = tcp"``, whose means are shares of rows.
+    value, known, nearest : float
+        The three means.
+    strength : float
+        The share of the column's variance that the difference explains, with both sides weighed
+        equally, averaged over the two comparisons: 0 is no difference and 1 a perfect separation.
     """
 
     name: str

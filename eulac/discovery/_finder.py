@@ -1,5 +1,6 @@
 """The estimator."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Integral
 from typing import Any, ClassVar
@@ -13,17 +14,17 @@ from .._core.columns import column_names
 from .._core.constraints import Interval, StrOptions
 from .._core.contract import AugmentedClassifier, novelty
 from .._core.rows import BLOCK_ROWS, Rows, block_slices
+from .._detect import DEFAULTS
 from .._drift.columns import blanked
 from ._description import Group, as_numbers, contrasts, telling_words
 from ._grouping import find_groups
 from ._numbering import KNOWN, SCATTERED, largest_first
-from ._opinion import first_opinion, fitted_classifier, graph_rows
-from ._space import centres, learned_space
+from ._prior import clustering_prior, fitted_classifier, graph_rows
+from ._space import centres, impurity, learned_space
 from ._suggestion import labelling_order, typical_first
 from ._vote import Voters
 
 TYPICAL_ROWS, FOCUSED_ROUNDS = 5, 2
-CLASSIFIER_WEIGHT = 0.3  # beside the vote, whose shares sum to 1
 FAR_NOVELTY = 5.0
 MOST_SCORES = 2**23
 
@@ -33,17 +34,31 @@ class NewClassFinder(AugmentedClassifier):
 
     ``RefinedEULAC`` first says which rows seem new. A search for communities in a graph of
     neighbours then sorts all rows, with the labelled ones held in their classes. How coarse it is
-    is learned from the known classes.
+    is learned from the known classes. Among embeddings and clean clusters, the communities also say
+    which rows are new, unless classes have moved or ``theta`` is given.
 
     Parameters
     ----------
-    n_new : "auto" or int
+    n_new : "auto" or int, default="auto"
         The number of new classes. "auto" finds it, and may find 0. A given number is not tested,
         and is missed only where too few rows are new.
-    random_state : int or None
-    theta, prior_shift, drift, unlabelled, augmented_label, verbose
-        As for ``RefinedEULAC``. Where drift is found or ``theta`` is given, it alone says which
-        rows are new.
+    random_state : int, optional
+        Seeds every random choice.
+    theta : "auto", float, mapping from class to share, or estimator, default="auto"
+        As for ``RefinedEULAC``.
+    prior_shift : bool, default=False
+        As for ``RefinedEULAC``.
+    drift : "auto" or bool, default="auto"
+        As for ``RefinedEULAC``.
+    unlabelled : label, default=-1
+        The marker of a hidden label in y.
+    augmented_label : label, default=-1
+        The answer for a new class.
+    verbose : bool, default=False
+        Show progress while streaming.
+    without : sequence of str, default=()
+        Parts to switch off in an ablation, such as "forest". The error for an unknown name lists
+        them all.
 
     Attributes
     ----------
@@ -58,7 +73,8 @@ class NewClassFinder(AugmentedClassifier):
     new_share_ : float
         The share of the unlabelled rows that are in a group or scattered.
     estimator_ : RefinedEULAC
-    theta_, theta_interval_, drift_detected_, drift_
+        The fitted classifier.
+    theta_, theta_interval_, detection_limit_, doubts_, repeats_, detector_, drift_detected_, drift_
         Those of ``estimator_``.
 
     Examples
@@ -88,6 +104,7 @@ class NewClassFinder(AugmentedClassifier):
         unlabelled: Any = -1,
         augmented_label: Any = -1,
         verbose: bool = False,
+        without: Sequence[str] = (),
     ):
         self.n_new = n_new
         self.random_state = random_state
@@ -97,6 +114,7 @@ class NewClassFinder(AugmentedClassifier):
         self.unlabelled = unlabelled
         self.augmented_label = augmented_label
         self.verbose = verbose
+        self.without = without
 
     def _fit(self, X: Rows, codes: np.ndarray, rng: np.random.Generator) -> None:
         known, hidden = len(self.classes_) - 1, np.flatnonzero(codes < 0)
@@ -106,31 +124,37 @@ class NewClassFinder(AugmentedClassifier):
                 f"n_new is {wanted}, but there are only {len(hidden)} unlabelled rows."
             )
         self.estimator_ = fitted_classifier(self, X, codes, rng)
-        # The graph knows neither of drift nor of a given share, so it then only sorts new rows.
-        self._defers = bool(self.drift_.moved) or not self.estimator_._estimates_theta
-
         self._fit_voters(X, codes, wanted, rng)
         self.labels_ = np.full(len(codes), KNOWN)
         self.labels_[hidden], _, margins = self._answers(X, hidden)
         found, self.labels_ = self.labels_, largest_first(self.labels_)
         self._voters = self._voters.renumbered(found, self.labels_, known)
         self.n_new_ = int(self.labels_.max(initial=KNOWN)) + 1
-        Z = self._place(self._heeded(X))
+        Z = self._place(self._zero_ignored_columns(X))
         self._describe_fit(X, Z, codes)
         self._order = labelling_order(Z, hidden, self.labels_[hidden], margins, rng)
 
     def _fit_voters(
         self, X: Rows, codes: np.ndarray, wanted: int | None, rng: np.random.Generator
     ) -> None:
-        sample = graph_rows(codes, rng)
-        rows = self._heeded(X[sample])
-        opinion = first_opinion(self.estimator_, codes, sample, self._defers)
-        self._place = first = learned_space(rows, opinion.codes, rng)
-        parts = find_groups(first(rows), opinion, wanted, rng)
-        for _ in range(FOCUSED_ROUNDS if first.can_focus(parts) else 0):
+        settings = DEFAULTS.without(self.without)
+        sample = graph_rows(codes, self.repeats_, rng)
+        rows = self._zero_ignored_columns(X[sample])
+        # The graph knows neither of drift nor of a given share, so it then only sorts new rows.
+        binding = bool(self.drift_.moved) or not (
+            isinstance(self.theta, str) and self.theta == "auto"
+        )
+        prior = clustering_prior(self.estimator_, codes, sample, binding, settings)
+        self._place = first = learned_space(rows, prior.codes, rng)
+        # Communities know better what is new only among embeddings and clean clusters.
+        Z = first(rows)
+        clean = first.spherical or impurity(Z, prior.codes, rng) <= settings.max_impurity
+        self._classifier_decides = binding or not clean
+        parts = find_groups(Z, prior, wanted, settings, rng)
+        for _ in range(FOCUSED_ROUNDS if settings.uses("focus") and first.can_focus(parts) else 0):
             self._place = first.focused(rows, parts)
-            parts = find_groups(self._place(rows), opinion, wanted, rng)
-        self._voters = Voters.chosen(self._place(rows), parts, len(opinion.room), rng)
+            parts = find_groups(self._place(rows), prior, wanted, settings, rng)
+        self._voters = Voters.chosen(self._place(rows), parts, len(prior.expected_sizes), rng)
 
     def _describe_fit(self, X: Rows, Z: np.ndarray, codes: np.ndarray) -> None:
         known, unlabelled = len(self.classes_) - 1, int(np.sum(codes < 0))
@@ -149,7 +173,7 @@ class NewClassFinder(AugmentedClassifier):
                 Group(number, len(rows), len(rows) / unlabelled, typical, name, float(spread))
             )
         names = getattr(self, "feature_names_in_", [f"x{at}" for at in column_names(self)])
-        self.groups_ = self._with_columns(groups, self._heeded(X), names)
+        self.groups_ = self._with_columns(groups, self._zero_ignored_columns(X), names)
         self.new_share_ = int(np.sum(self.labels_ != KNOWN)) / unlabelled
 
     def _with_columns(self, groups: list[Group], X: Rows, names: Any) -> list[Group]:
@@ -167,6 +191,22 @@ class NewClassFinder(AugmentedClassifier):
         return self.estimator_.theta_interval_
 
     @property
+    def detection_limit_(self) -> float | None:
+        return self.estimator_.detection_limit_
+
+    @property
+    def doubts_(self) -> list[tuple[str, str]]:
+        return self.estimator_.doubts_
+
+    @property
+    def repeats_(self) -> list[np.ndarray]:
+        return self.estimator_.repeats_
+
+    @property
+    def detector_(self) -> Bunch:
+        return self.estimator_.detector_
+
+    @property
     def drift_detected_(self) -> bool:
         return self.estimator_.drift_detected_
 
@@ -182,19 +222,21 @@ class NewClassFinder(AugmentedClassifier):
     def scattered_(self) -> np.ndarray:
         return np.flatnonzero(self.labels_ == SCATTERED)
 
-    def _heeded(self, X: Rows) -> Rows:
+    def _zero_ignored_columns(self, X: Rows) -> Rows:
         """Without the columns that only tell the labelled rows from the unlabelled ones."""
         return blanked(X, self.estimator_._ignored)
 
     def _space(self, X: Any) -> np.ndarray:
-        return self._place(self._heeded(self._rows(X)))
+        return self._place(self._zero_ignored_columns(self._rows(X)))
 
     def _judged(self, X: Rows) -> tuple[np.ndarray, np.ndarray]:
         """For a block of rows, the scores and the group that each would join if it were new."""
         scores, remoteness = self.estimator_._evaluate(X)
-        shares, groups = self._voters.vote(self._place(self._heeded(X)), len(self.classes_) - 1)
-        if not self._defers:
-            scores = shares + CLASSIFIER_WEIGHT * scores
+        shares, groups = self._voters.vote(
+            self._place(self._zero_ignored_columns(X)), len(self.classes_) - 1
+        )
+        if not self._classifier_decides:
+            scores = shares + DEFAULTS.classifier_weight * scores
         far = remoteness > 1
         scores[far, -1] = scores[far, :-1].max(axis=1) + FAR_NOVELTY + np.log(remoteness[far])
         return scores, groups
@@ -217,16 +259,46 @@ class NewClassFinder(AugmentedClassifier):
         return tuple(map(np.concatenate, zip(*map(answer, blocks), strict=True)))
 
     def predict(self, X: Any) -> np.ndarray:
-        """A known label, or ``augmented_label``, for each row."""
+        """A known label, or ``augmented_label``, for each row.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or DataFrame
+            Rows with the columns of the fit.
+
+        Returns
+        -------
+        array of shape (rows,)
+        """
         groups, best, _ = self._answers(self._rows(X))
         return self.classes_[np.where(groups == KNOWN, best, -1)]
 
     def novelty_score(self, X: Any) -> np.ndarray:
-        """Larger means more likely augmented; positive where ``predict`` says so."""
+        """Larger means more likely augmented; positive where ``predict`` says so.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or DataFrame
+            Rows with the columns of the fit.
+
+        Returns
+        -------
+        array of shape (rows,)
+        """
         return self._answers(self._rows(X))[2]
 
     def predict_group(self, X: Any) -> np.ndarray:
-        """0, 1, … for a group's rows, -1 for a known class's, and -2 for scattered new rows."""
+        """0, 1, … for a group's rows, -1 for a known class's, and -2 for scattered new rows.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or DataFrame
+            Rows with the columns of the fit.
+
+        Returns
+        -------
+        array of shape (rows,)
+        """
         return self._answers(self._rows(X))[0]
 
     def describe(self, table: Any = None, texts: Any = None) -> list[Group]:
@@ -238,6 +310,11 @@ class NewClassFinder(AugmentedClassifier):
             One row for each row of the fitted X. It may hold gaps and categories.
         texts : sequence of str, optional
             One text for each row of the fitted X. Without a table, the groups get no columns.
+
+        Returns
+        -------
+        list of Group
+            In the order of ``groups_``.
         """
         check_is_fitted(self)
         for name, given in (("table", table), ("texts", texts)):
@@ -263,6 +340,15 @@ class NewClassFinder(AugmentedClassifier):
         Each group's most central row comes first. Further rows cover each group's variety. A few
         are scattered rows, and up to six are rows called known among which a new class may hide.
         When the new rows run out, the most doubtful known ones follow.
+
+        Parameters
+        ----------
+        n : int
+            How many rows.
+
+        Returns
+        -------
+        array of at most n row numbers
         """
         check_is_fitted(self)
         if not isinstance(n, Integral) or n < 0:

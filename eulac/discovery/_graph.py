@@ -1,48 +1,9 @@
-"""Nearest neighbours, and the graph that they form."""
+"""The graph in which communities are sought."""
 
 import numpy as np
 from scipy import sparse
 
-from .._core.jit import njit
-from .._core.rows import block_slices, map_blocks
-
-BLOCK_DISTANCES = 2**21  # a block's distances stay in the processor's cache
 BALANCING_ROUNDS = 3
-
-
-@njit(nogil=True)
-def _least(values: np.ndarray, count: int) -> np.ndarray:
-    """The positions of each row's least values, in rising order of value."""
-    found = np.zeros((len(values), count), np.int32)
-    for row in range(len(values)):
-        kept = np.full(count, np.inf, values.dtype)
-        worst = kept[-1]
-        for column in range(values.shape[1]):
-            value = values[row, column]
-            if value < worst:
-                at = count - 1
-                while at and kept[at - 1] > value:
-                    kept[at], found[row, at] = kept[at - 1], found[row, at - 1]
-                    at -= 1
-                kept[at], found[row, at] = value, column
-                worst = kept[-1]
-    return found
-
-
-def nearest(Z: np.ndarray, count: int, others: np.ndarray | None = None) -> np.ndarray:
-    """Each row's nearest ``others``, the nearest first; by default its nearest other rows of Z."""
-    targets = Z if others is None else others
-    factor = np.vstack([-2 * targets.T, (targets**2).sum(axis=1)])
-    count = min(count, len(targets) - (others is None))
-
-    def search(rows: slice) -> np.ndarray:
-        distances = np.column_stack([Z[rows], np.ones(len(Z[rows]), Z.dtype)]) @ factor
-        if others is None:
-            np.fill_diagonal(distances[:, rows], np.inf)
-        return _least(distances, count)
-
-    blocks = block_slices(len(Z), max(64, BLOCK_DISTANCES // len(targets)))
-    return np.vstack([np.empty((0, count), np.int32), *map_blocks(search, blocks)])
 
 
 def neighbour_graph(neighbours: np.ndarray) -> sparse.csr_matrix:

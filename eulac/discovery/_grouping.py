@@ -5,45 +5,57 @@ from functools import cache
 import numpy as np
 from scipy import sparse
 
+from .._detect import DEFAULTS, Settings
+from .._geometry.neighbours import nearest
 from ._communities import Network
-from ._graph import between, membership, nearest, neighbour_graph
+from ._graph import between, membership, neighbour_graph
 from ._numbering import SCATTERED
-from ._opinion import Opinion
-from ._soundness import LEAST_SIZE, unsound
+from ._prior import ClusteringPrior
+from ._soundness import unsound
 from ._valleys import joined
 
 LEAST_NEIGHBOURS, MOST_NEIGHBOURS = 8, 30
 # A scale is in volumes of a class: two classes merge if more than 1/scale of their links cross.
 SCALES, USUAL_SCALE, STIFFNESS = np.geomspace(5, 40, 5), 12, 0.2
+LEAST_SIZE = DEFAULTS.min_group_rows
 SMALL, LEAST_PIECE = 0.75, 2 * LEAST_SIZE
 
 
 def find_groups(
-    Z: np.ndarray, opinion: Opinion, wanted: int | None, rng: np.random.Generator
+    Z: np.ndarray,
+    prior: ClusteringPrior,
+    wanted: int | None,
+    settings: Settings,
+    rng: np.random.Generator,
 ) -> np.ndarray:
     """For each row a known class, K + a group, or SCATTERED."""
-    known, volume = len(opinion.room), opinion.class_volume
+    known, volume = len(prior.expected_sizes), prior.class_volume
     neighbours = nearest(Z, int(np.clip(volume / 3, LEAST_NEIGHBOURS, MOST_NEIGHBOURS)))
     graph = neighbour_graph(neighbours)
-    scale = _class_scale(graph, opinion, rng)
-    network = Network(graph, np.ones(len(Z)), opinion.pins, opinion.reluctance, opinion.room)
+    scale = _class_scale(graph, prior, rng)
+    network = Network(graph, np.ones(len(Z)), prior.pins, prior.penalty, prior.expected_sizes)
     parts = network.communities(scale * volume, rng)
     if wanted == 0:
-        return _without(np.arange(parts.max() + 1) >= known, parts, graph, opinion)
+        return _without(np.arange(parts.max() + 1) >= known, parts, graph, prior)
     if wanted is not None:
         return _exactly(wanted, network, parts, scale * volume, rng)
-    parts = joined(Z, graph, _split(neighbours, parts, opinion, scale, rng), known)
-    return _without(unsound(Z, graph, neighbours, parts, opinion), parts, graph, opinion)
+    if settings.uses("split"):
+        parts = _split(neighbours, parts, prior, scale, rng)
+    if settings.uses("valleys"):
+        parts = joined(Z, graph, parts, known)
+    return _without(unsound(Z, graph, neighbours, parts, prior, settings), parts, graph, prior)
 
 
-def _class_scale(graph: sparse.csr_matrix, opinion: Opinion, rng: np.random.Generator) -> float:
+def _class_scale(
+    graph: sparse.csr_matrix, prior: ClusteringPrior, rng: np.random.Generator
+) -> float:
     """The scale at which a search without labels finds communities as large as the classes."""
-    network, labelled = Network.free(graph), opinion.codes >= 0
+    network, labelled = Network.free(graph), prior.codes >= 0
     excess = []
     for scale in SCALES:
-        parts = network.communities(scale * opinion.class_volume, rng)
+        parts = network.communities(scale * prior.class_volume, rng)
         sizes = np.bincount(parts)[parts[labelled]]
-        excess.append(np.log(sizes / opinion.room[opinion.codes[labelled]]).mean())
+        excess.append(np.log(sizes / prior.expected_sizes[prior.codes[labelled]]).mean())
     # Classes that lie far apart are found at any scale; the usual one then decides.
     pull = np.maximum.accumulate(excess) + STIFFNESS * np.log(SCALES / USUAL_SCALE)
     return float(np.exp(np.interp(0, pull, np.log(SCALES))))
@@ -52,19 +64,16 @@ def _class_scale(graph: sparse.csr_matrix, opinion: Opinion, rng: np.random.Gene
 def _split(
     neighbours: np.ndarray,
     parts: np.ndarray,
-    opinion: Opinion,
+    prior: ClusteringPrior,
     scale: float,
     rng: np.random.Generator,
 ) -> np.ndarray:
     """Where groups are small, search each at its own scale: at a known class's, they merge."""
-    parts, sizes, known = parts.copy(), np.bincount(parts), len(opinion.room)
-    if (
-        len(sizes) == known
-        or np.median(sizes[parts[parts >= known]]) > SMALL * opinion.class_volume
-    ):
+    parts, sizes, known = parts.copy(), np.bincount(parts), len(prior.expected_sizes)
+    if len(sizes) == known or np.median(sizes[parts[parts >= known]]) > SMALL * prior.class_volume:
         return parts
     graph_of = cache(lambda count: neighbour_graph(neighbours[:, :count]))
-    small = (sizes >= 2 * LEAST_PIECE) & (sizes < SMALL * opinion.class_volume)
+    small = (sizes >= 2 * LEAST_PIECE) & (sizes < SMALL * prior.class_volume)
     for part in np.flatnonzero(small & (np.arange(len(sizes)) >= known)):
         rows = np.flatnonzero(parts == part)
         graph = graph_of(min(len(rows) * 2 // 5, MOST_NEIGHBOURS))[rows][:, rows]
@@ -79,7 +88,7 @@ def _exactly(
     wanted: int, network: Network, parts: np.ndarray, scale: float, rng: np.random.Generator
 ) -> np.ndarray:
     """Search more finely until there are enough groups, and merge those that are too many."""
-    known = len(network.room)
+    known = len(network.expected_sizes)
     while np.sum(np.bincount(parts)[known:] >= LEAST_SIZE) < wanted and scale > 4 * LEAST_SIZE:
         scale /= 1.2
         parts = network.communities(scale, rng)
@@ -94,13 +103,13 @@ def _exactly(
 
 
 def _without(
-    dropped: np.ndarray, parts: np.ndarray, graph: sparse.csr_matrix, opinion: Opinion
+    dropped: np.ndarray, parts: np.ndarray, graph: sparse.csr_matrix, prior: ClusteringPrior
 ) -> np.ndarray:
     """The rows of the dropped parts are scattered if they seem new, or join their neighbours."""
     rows = np.flatnonzero(dropped[parts])
     parts = np.where(dropped, SCATTERED, np.cumsum(~dropped) - 1)[parts]
     if len(rows):
         links = graph[rows] @ membership(parts)
-        alone = opinion.new[rows] | (links.getnnz(axis=1) == 0)
+        alone = prior.new[rows] | (links.getnnz(axis=1) == 0)
         parts[rows] = np.where(alone, SCATTERED, np.ravel(links.argmax(axis=1)))
     return parts

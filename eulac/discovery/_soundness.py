@@ -3,26 +3,32 @@
 import numpy as np
 from scipy import sparse, stats
 
-from ._graph import between, membership, nearest
-from ._opinion import Opinion
+from .._detect import Settings
+from .._geometry.neighbours import nearest
+from ._graph import between, membership
+from ._prior import ClusteringPrior
 
-LEAST_SIZE, LEAST_COHESION, CLOSEST = 8, 0.4, 5
-PROOF, LENIENCE = 1e-5, 2
+CLOSEST = 5
 THIN, NO_CLOSER = 3.0, 0.5
 
 
-def chances(graph: sparse.csr_matrix, parts: np.ndarray, opinion: Opinion) -> np.ndarray:
+def chances(graph: sparse.csr_matrix, parts: np.ndarray, prior: ClusteringPrior) -> np.ndarray:
     """For each part, the chance that a piece of a known class would hold so few labelled rows.
 
     A row lies in a part if most of its links to unlabelled rows lead there, whatever its label.
     """
-    hidden = opinion.codes < 0
+    hidden = prior.codes < 0
     links = graph @ membership(np.where(hidden, parts, -1), parts.max() + 1)
     inside = sparse.diags(1 / np.maximum(np.ravel(links.sum(axis=1)), 1e-12)) @ links > 0.5
     labelled, total = np.ravel(inside[~hidden].sum(axis=0)), np.ravel(inside.sum(axis=0))
     # Where the classes' shares have changed, the labelled share is that of the adjacent ones.
-    contact = between(graph, parts)[:, : len(opinion.room)].toarray() + 1e-9 * opinion.room
-    rates = contact @ (np.bincount(opinion.codes[~hidden]) / opinion.room) / contact.sum(axis=1)
+    contact = (
+        between(graph, parts)[:, : len(prior.expected_sizes)].toarray()
+        + 1e-9 * prior.expected_sizes
+    )
+    rates = (
+        contact @ (np.bincount(prior.codes[~hidden]) / prior.expected_sizes) / contact.sum(axis=1)
+    )
     return stats.binom.cdf(labelled, total, rates.clip(0, 1))
 
 
@@ -32,10 +38,12 @@ def cohesions(neighbours: np.ndarray, parts: np.ndarray) -> np.ndarray:
     return np.bincount(parts, within) / np.bincount(parts)
 
 
-def thin(Z: np.ndarray, neighbours: np.ndarray, parts: np.ndarray, opinion: Opinion) -> np.ndarray:
+def thin(
+    Z: np.ndarray, neighbours: np.ndarray, parts: np.ndarray, prior: ClusteringPrior
+) -> np.ndarray:
     """True for the parts whose rows are far apart, and hardly closer than to the known classes."""
     gaps = np.linalg.norm(Z - Z[neighbours[:, :CLOSEST][:, -1]], axis=1)
-    labelled = opinion.codes >= 0
+    labelled = prior.codes >= 0
     wide = np.flatnonzero(gaps > THIN * np.quantile(gaps[labelled], 0.75))
     known = Z[labelled][nearest(Z[wide], 1, Z[labelled])[:, 0]]
     stray = wide[gaps[wide] > NO_CLOSER * np.linalg.norm(Z[wide] - known, axis=1)]
@@ -47,13 +55,20 @@ def unsound(
     graph: sparse.csr_matrix,
     neighbours: np.ndarray,
     parts: np.ndarray,
-    opinion: Opinion,
+    prior: ClusteringPrior,
+    settings: Settings,
 ) -> np.ndarray:
     """True for the parts that are too small, too loose, or may be a piece of a known class."""
-    known, chance = len(opinion.room), chances(graph, parts, opinion)
+    known, chance = len(prior.expected_sizes), chances(graph, parts, prior)
     sizes, group = np.bincount(parts), np.arange(len(chance)) >= known
-    solid = (sizes >= LEAST_SIZE) & (cohesions(neighbours, parts) >= LEAST_COHESION)
-    solid &= ~thin(Z, neighbours, parts, opinion)
-    # The more rows are surely new, the less proof one more group needs.
-    proven = sizes[group & solid & (chance < PROOF)].sum() / np.sum(opinion.codes < 0)
-    return group & ~(solid & (chance < max(PROOF, max(proven, opinion.least_new) ** LENIENCE)))
+    solid = sizes >= settings.min_group_rows
+    solid &= cohesions(neighbours, parts) >= settings.min_cohesion
+    if settings.uses("thin"):
+        solid &= ~thin(Z, neighbours, parts, prior)
+    allowed = settings.group_chance
+    if settings.uses("lenience"):
+        proven = sizes[group & solid & (chance < allowed)].sum() / np.sum(prior.codes < 0)
+        allowed = max(allowed, max(proven, prior.least_new) ** 2)
+    # The labelled rows' counts cannot vouch for a small group in a large batch, but distance can.
+    called_new = np.bincount(parts, prior.new) > settings.called_new_share * sizes
+    return group & ~(solid & ((chance < allowed) | (called_new & settings.uses("called_new"))))

@@ -8,8 +8,9 @@ from scipy import linalg, sparse
 from sklearn.utils.extmath import randomized_svd, row_norms
 
 from .._core.rows import Rows, block_slices
-from .._refined.views import View, plain_views
-from ._graph import membership, nearest
+from .._geometry.neighbours import nearest
+from .._geometry.views import View, plain_views
+from ._graph import membership
 
 MOST_DIMENSIONS, LEAST_DIMENSIONS, MOST_ENTRIES = 128, 16, 2e7
 SHRINKAGE = 1.0  # towards a ball, in mean variances
@@ -79,12 +80,20 @@ def _scalings(X: Rows) -> list[View]:
     if sparse.issparse(X) or X.shape[1] > MOST_DIMENSIONS:
         return views
     low, middle, high = np.quantile(X, [0.05, 0.5, 0.95], axis=0)
-    tamed = View(middle, np.where(high > low, high - low, views[0].unit), compress=True)
-    return [*views, tamed]
+    compressed = View(middle, np.where(high > low, high - low, views[0].unit), compress=True)
+    return [*views, compressed]
 
 
 def _disagreement(Z: np.ndarray, codes: np.ndarray) -> float:
     return float(np.mean(codes[nearest(Z, 5)] != codes[:, None]))
+
+
+def impurity(Z: np.ndarray, codes: np.ndarray, rng: np.random.Generator) -> float:
+    """The mean, over the classes, of the share of their labelled neighbours that are of another."""
+    judges = rng.permutation(np.flatnonzero(codes >= 0))[:MOST_JUDGES]
+    codes = np.unique(codes[judges], return_inverse=True)[1]
+    strangers = np.mean(codes[nearest(Z[judges], 3)] != codes[:, None], axis=1)
+    return float(np.mean(np.bincount(codes, strangers) / np.bincount(codes)))
 
 
 def _whitened(view: View, X: Rows, codes: np.ndarray, seed: int, spherical: bool) -> Space:

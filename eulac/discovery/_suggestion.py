@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from .._geometry.neighbours import nearest
 from .._kernels.distances import squared_distances
-from .._kernels.graph import nearest
 from ._numbering import KNOWN, SCATTERED
 
 MOST_CANDIDATES, MOST_EXEMPLARS = 500, 25
@@ -40,7 +40,7 @@ def _suspects(
     doubted = np.argsort(-novelty, kind="stable")[:MOST_DOUBTED]
     pool = np.union1d(rng.permutation(len(Z))[:MOST_POOLED], rows[doubted])
     own = np.searchsorted(pool, rows[doubted])
-    around = pool[nearest(Z[pool[own]], Z[pool], min(COMPANIONS, len(pool) - 1), own)]
+    around = pool[nearest(Z[pool[own]], COMPANIONS, Z[pool], own)]
     crowded = doubted[np.argsort(-np.isin(around, rows).sum(axis=1), kind="stable")[:CROWD]]
     return crowded[_varied_first(Z[rows[crowded]], rng)[:SUSPECTS]]
 

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from ._graph import between, nearest
+from .._geometry.neighbours import nearest
+from ._graph import between
 from ._space import centres
 
 SHALLOW = 0.5  # two equal Gaussians 3.3 standard deviations apart leave this much

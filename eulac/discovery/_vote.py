@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from sklearn.utils.extmath import row_norms
 
-from ._graph import nearest
+from .._geometry.neighbours import nearest
 from ._numbering import SCATTERED
 
 NEIGHBOURS, COMPANY = 20, 3

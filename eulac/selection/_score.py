@@ -4,12 +4,12 @@ import numpy as np
 
 from .._core.rows import Rows, block_slices
 from .._core.seeds import child_seed
-from .._kernels.graph import links, transitions
-from .._kernels.metric import local_metric
+from .._geometry.graph import links, transitions
+from .._geometry.metric import local_metric
 from ._copies import distinct_rows
-from ._forest import seclusion
+from ._forest import forest_score
 from ._space import embedding
-from ._walk import Remoteness, lostness
+from ._walk import Remoteness, walk_score
 
 GRAPH_ROWS = 10_000
 POOLED_ROWS = (4000, 7000)  # the least and most in the graph, where there are that many
@@ -42,13 +42,13 @@ def _scores(
 
     # The second metric also sets apart the rows that look newest in the first.
     steps = transitions(embedded @ local_metric(embedded, codes))
-    suspects = np.argsort(-lostness(steps, codes)[:size])[: int(SUSPECT_SHARE * size)]
+    suspects = np.argsort(-walk_score(steps, codes)[:size])[: int(SUSPECT_SHARE * size)]
     guessed = codes.copy()
     guessed[suspects] = codes.max() + 1
     metric = local_metric(embedded, guessed)
     Z = embedded @ metric
     steps, remoteness = (steps + transitions(Z)) / 2, Remoteness(Z[size:])
-    scores = lostness(steps, codes) + seclusion(sample, codes < 0, steps, child_seed(rng))
+    scores = walk_score(steps, codes) + forest_score(sample, codes < 0, steps, child_seed(rng))
 
     parts, rest = [scores[:size] + remoteness(Z[:size])], pooled[size:]
     for block in block_slices(len(rest)):

@@ -27,15 +27,16 @@ class NewRowSelector(ConformalSelector):
 
     Parameters
     ----------
-    fdr : float
-    random_state : int or None
+    fdr : float, default=0.1
+        The bound on the expected share of known rows among the selected.
+    random_state : int, optional
         Decides which rows are hidden. Choose it before you look at the flags.
-    scorer : None, estimator or function
+    scorer : estimator or function, optional
         None measures how long a walk over neighbouring rows avoids the labelled ones. An
         estimator needs ``novelty_score``, as this package's methods have, or ``score_samples``,
         as outlier detectors have; a copy is fitted. A function of X and y gives a score for each
         row, larger for newer. Each sees the rows shuffled, and the hidden ones as unlabelled.
-    unlabelled : label
+    unlabelled : label, default=-1
         The marker of a hidden label in y.
 
     Attributes

@@ -19,8 +19,8 @@ Embedding = Callable[[Rows], np.ndarray]
 def embedding(X: Rows, classes: int, seed: int) -> Embedding:
     """A map to a few dense, single-precision columns in comparable units, fitted on these rows."""
     if X.shape[1] <= DIMENSIONS:
-        tame = taming(dense(X))
-        return lambda rows: tame(dense(rows)).astype(np.float32)
+        compress = compression(dense(X))
+        return lambda rows: compress(dense(rows)).astype(np.float32)
     scale = _sparse_scaling(X) if sparse.issparse(X) else _dense_scaling(X)
     scaled = scale(X)
     rank = min(max(classes, DIMENSIONS), 2 * DIMENSIONS, *scaled.shape)
@@ -37,7 +37,7 @@ def _are_alike(ranges: np.ndarray) -> bool:
     return not ranges.size or ranges.max() <= ALIKE_RANGES * np.quantile(ranges, 0.2)
 
 
-def taming(X: np.ndarray) -> Embedding:
+def compression(X: np.ndarray) -> Embedding:
     """Each column in its own unit, with far values drawn in."""
     low, middle, high = np.quantile(X, [0.1, 0.5, 0.9], axis=0)
     unit = np.where(high > low, high - low, np.ptp(X, axis=0))
@@ -49,9 +49,9 @@ def _dense_scaling(X: np.ndarray) -> Embedding:
     if _are_alike(ranges):
         middle, unit = X.mean(axis=0, dtype=float), ranges.max() or 1
         return lambda rows: ((rows - middle) / unit).clip(-FARTHEST, FARTHEST).astype(np.float32)
-    tame = taming(dense(X))
-    middle = tame(X).mean(axis=0)
-    return lambda rows: (tame(rows) - middle).astype(np.float32)
+    compress = compression(dense(X))
+    middle = compress(X).mean(axis=0)
+    return lambda rows: (compress(rows) - middle).astype(np.float32)
 
 
 def _sparse_scaling(X: Rows) -> Embedding:

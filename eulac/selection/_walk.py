@@ -1,10 +1,10 @@
-"""Two signs of a new row: a walk from it meets no labelled row, or it is far from them all."""
+"""Two features of a new row: a walk from it meets no labelled row, or it is far from them all."""
 
 import numpy as np
 from scipy import sparse
 
 from .._core.labels import one_hot
-from .._kernels.graph import nearest
+from .._geometry.neighbours import nearest
 
 MEETINGS = 7  # labelled rows that a walk would meet if they lay at random
 MOST_STEPS = 300
@@ -13,7 +13,7 @@ DOUBT_WEIGHT, CHANCE_WEIGHT = 0.5, 0.8
 FAR_QUANTILE, FAR_MARGIN = 0.998, 0.7
 
 
-def lostness(steps: sparse.csr_array, codes: np.ndarray) -> np.ndarray:
+def walk_score(steps: sparse.csr_array, codes: np.ndarray) -> np.ndarray:
     """From the chance that a walk meets no labelled row, and the doubt about the first one's class.
 
     The chance's logarithm is near -1 among known rows, and 0 amid a new cluster. The chance itself
@@ -49,7 +49,7 @@ class Remoteness:
         self._unit = max((self._far - middle) / 2, 0.01)
 
     def _log_distances(self, Z: np.ndarray, own: np.ndarray) -> np.ndarray:
-        steps = Z - self._labelled[nearest(Z, self._labelled, 1, own)[:, 0]]
+        steps = Z - self._labelled[nearest(Z, 1, self._labelled, own)[:, 0]]
         return np.log(np.linalg.norm(steps.astype(float), axis=1) + 1e-10)
 
     def __call__(self, Z: np.ndarray) -> np.ndarray:

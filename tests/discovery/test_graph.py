@@ -7,8 +7,9 @@ import pytest
 from scipy import sparse, stats
 from scipy.spatial.distance import cdist
 
+from eulac._geometry.neighbours import nearest
 from eulac.discovery._communities import CROWDING, Network
-from eulac.discovery._graph import nearest, neighbour_graph
+from eulac.discovery._graph import neighbour_graph
 from eulac.discovery._valleys import saddle
 
 
@@ -27,10 +28,12 @@ def test_the_graph_is_symmetric_and_balanced():
 
 def objective(network, parts, scale):
     inside = network.graph.toarray()[parts[:, None] == parts].sum() / 2
-    volumes, known = np.bincount(parts), len(network.room)
-    crowding = (np.maximum(volumes[:known] - network.room, 0) ** 2 / network.room).sum()
-    reluctance = network.reluctance[parts < known].sum()
-    return inside - (volumes**2).sum() / (2 * scale) - reluctance - CROWDING * crowding
+    volumes, known = np.bincount(parts), len(network.expected_sizes)
+    crowding = (
+        np.maximum(volumes[:known] - network.expected_sizes, 0) ** 2 / network.expected_sizes
+    ).sum()
+    penalty = network.penalty[parts < known].sum()
+    return inside - (volumes**2).sum() / (2 * scale) - penalty - CROWDING * crowding
 
 
 def random_network(rng, rows=30):

@@ -9,8 +9,8 @@ from scipy import sparse
 
 import eulac
 from eulac import EULAC, AssumptionWarning, RefinedEULAC
+from eulac._detect.moved.alignment import aligned
 from eulac._drift import examine
-from eulac._refined.drifted.alignment import aligned
 from eulac.metrics import macro_f1
 from tests.problems import blobs, bundled, real
 

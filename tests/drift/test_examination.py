@@ -5,10 +5,11 @@ import pytest
 from scipy import sparse
 from scipy.stats.contingency import odds_ratio
 
+from eulac._detect import DEFAULTS
+from eulac._detect.choice import has_collapsed
 from eulac._drift import examine
 from eulac._drift.mixing import DEPENDENCE, Mixing
 from eulac._drift.sample import drawn
-from eulac._refined.changes import has_collapsed
 from tests.problems import blobs, bundled, real
 
 
@@ -39,8 +40,8 @@ def test_the_true_theta_is_no_collapse_however_few_labels_a_class_has(classes, l
     X = 2 * rng.standard_normal((classes + 1, 32))[truth] + rng.standard_normal((len(truth), 32))
     y = np.r_[known, [-1] * 2000]
     found = examine(X, y)
-    assert not has_collapsed(found, y, 0.9)
-    assert has_collapsed(found, y, 0.1) == ((classes, labels) == (100, 10))
+    assert not has_collapsed(found, y, 0.9, DEFAULTS)
+    assert has_collapsed(found, y, 0.1, DEFAULTS) == ((classes, labels) == (100, 10))
 
 
 def test_copies_of_rows_are_not_drift():

@@ -9,8 +9,9 @@ import pytest
 
 from tests.problems import torch_if
 
-PACKAGES = ["baselines", "metrics", "theta", "toolkit"]
+PACKAGES = ["baselines", "discovery", "metrics", "selection", "theta", "toolkit"]
 NAMES = [
+    *("EULAC", "RefinedEULAC"),
     *("scan", "ScanResult", "save", "load", "is_new", "novelty_score", "_store.model.Model"),
     "Monitor",
     *(
@@ -21,6 +22,7 @@ NAMES = [
     *(f"deep.{name}" for name in ("DeepEULAC", "LACLoss", "MixedBatchSampler")),
 ]
 NOT_OURS = {"toolkit.Interval", "toolkit.Rows", "toolkit.StrOptions"}
+NUMBERS = {"discovery.KNOWN", "discovery.SCATTERED"}
 
 
 def check(doc, function, returns):
@@ -49,7 +51,7 @@ def check(doc, function, returns):
     [
         pytest.param(name, marks=torch_if(re.search("deep|Softmax", name)))
         for name in NAMES
-        if name not in NOT_OURS
+        if name not in NOT_OURS | NUMBERS
     ],
 )
 def test_arguments_and_results(name):

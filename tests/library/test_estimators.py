@@ -13,7 +13,6 @@ from sklearn.preprocessing import StandardScaler
 
 import eulac
 from eulac import EULAC, RefinedEULAC
-from eulac._refined import ablations
 from eulac.metrics import macro_f1, risk_scorer
 from eulac.theta import BBE, KM, TailRatio
 from tests.problems import blobs, real
@@ -170,15 +169,12 @@ def test_refined_invents_no_new_class():
 
 
 def test_each_ablation_changes_the_result():
-    methods = [
-        RefinedEULAC,
-        ablations.OneRound,
-        ablations.HardLabels,
-        ablations.NoLearnedMetric,
-        ablations.OneView,
-    ]
+    parts = [[], ["self_training"], ["soft_labels"], ["learned_metric"], ["several_views"]]
     X, y, test, _ = real(labelled=100, unlabelled=200)
-    assert len({m(random_state=0).fit(X, y).novelty_score(test).sum() for m in methods}) == 5
+    models = [RefinedEULAC(random_state=0, without=own).fit(X, y) for own in parts]
+    assert len({model.novelty_score(test).sum() for model in models}) == 5
+    with pytest.raises(ValueError, match=r"'trees'; the parts are .*forest"):
+        RefinedEULAC(without=["trees"]).fit(X, y)
 
 
 @both

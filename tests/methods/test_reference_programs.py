@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
+from eulac.baselines._weibull import WeibullTail
+from eulac.baselines.pac_iforest import pac_threshold
 from numpy.testing import assert_allclose, assert_array_equal
 
 from baselines import EVM, LACUSVM, OVRSVM, WSVM, PACIForest
-from eulac.baselines._weibull import WeibullTail
-from eulac.baselines.pac_iforest import pac_threshold
 from eulac.theta import KM, _km
 from tests.problems import from_fixture
 

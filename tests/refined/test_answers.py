@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics import roc_auc_score
 
 from eulac import RefinedEULAC
-from eulac._refined.settings import Settings
+from eulac._detect import Settings
 from tests.problems import bundled, real
 
 from .problems import gaussians
@@ -37,7 +37,7 @@ def test_a_rare_cluster_among_many_rows(seed):
     model = fitted(X, y, SmallSamples, n_components=200)
     assert min(recall_and_precision(model.is_new(X), truth < 0)) > 0.9
     assert 1 - model.theta_ == pytest.approx(0.01, abs=0.002)
-    assert np.mean(model._held_out_codes == truth) > 0.99
+    assert np.mean(model.held_out_codes_ == truth) > 0.99
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -125,7 +125,7 @@ def test_memory_does_not_grow_with_rows_times_classes():
         model = fitted(X, y, SmallSamples, n_components=300)
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
-        assert np.mean(model._held_out_codes == truth) > 0.97
+        assert np.mean(model.held_out_codes_ == truth) > 0.97
     assert peaks[1] - peaks[0] < 20_000 * 100 * 4
 
 

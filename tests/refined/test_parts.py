@@ -7,27 +7,30 @@ from scipy import optimize, special, stats
 
 from eulac._core.labels import one_hot
 from eulac._core.rows import twin_groups
-from eulac._kernels.graph import transitions
+from eulac._detect import DEFAULTS, features, mixture
+from eulac._geometry.graph import transitions
+from eulac._geometry.views import plain_views, whitened_view
 from eulac._kernels.landmarks import Landmarks
 from eulac._kernels.ridge import LandmarkRidge
-from eulac._refined import evidence, mixture
-from eulac._refined.calibration import Calibration, softmax_fit
+from eulac._kernels.softmax import softmax_fit
+from eulac._refined.calibration import Calibration
 from eulac._refined.labelling import Labeller
-from eulac._refined.views import plain_views, whitened_view
 
 from .problems import gaussians
 
 
-def signs_of(X, y, seed=0):
-    return evidence.gather(X, X, y, twin_groups(X), np.random.default_rng(seed))[0]
+def features_of(X, y, seed=0):
+    return features.kernel_features(X, X, y, twin_groups(X), DEFAULTS, np.random.default_rng(seed))[
+        0
+    ]
 
 
-def test_known_rows_have_the_same_signs_in_both_samples():
+def test_known_rows_have_the_same_features_in_both_samples():
     differences = []
     for seed in range(50):
         X, _, truth = gaussians(0, 450, 0, seed=seed)
         y = np.where(np.random.default_rng([1, seed]).random(450) < 1 / 3, truth, -1)
-        ranks = stats.rankdata(signs_of(X, y, seed), axis=0) / len(y)
+        ranks = stats.rankdata(features_of(X, y, seed), axis=0) / len(y)
         differences.append(ranks[y < 0].mean(axis=0) - ranks[y >= 0].mean(axis=0))
     # A walk that could see its own row's label gives about 0.2. A labelled row has one label
     # fewer around it than an unlabelled one, which gives about -0.03 in so small a sample.
@@ -35,36 +38,38 @@ def test_known_rows_have_the_same_signs_in_both_samples():
 
 
 def test_a_walk_ignores_its_own_label_and_equals_a_matrix_power():
-    Z = np.random.default_rng(0).standard_normal((evidence.FOLDS, 2)).astype(np.float32)
+    Z = np.random.default_rng(0).standard_normal((features.FOLDS, 2)).astype(np.float32)
     labelled = np.arange(len(Z)) % 2 == 0  # each row has a fold to itself
-    found = evidence._log_survivals(Z, labelled, np.random.default_rng(0))
+    found = features._log_survivals(Z, labelled, DEFAULTS.walk_meetings, np.random.default_rng(0))
     steps = transitions(Z).toarray()
     for row in range(len(Z)):
         passing = steps * (~labelled | (np.arange(len(Z)) == row))
-        for meetings, logs in zip(evidence.MEETINGS, found, strict=True):
+        for meetings, logs in zip(DEFAULTS.walk_meetings, found, strict=True):
             survival = steps @ np.linalg.matrix_power(passing, 2 * meetings).sum(axis=1)
             assert logs[row] == pytest.approx(np.log(survival[row]), abs=1e-3)
 
 
-def test_copies_of_a_row_share_its_signs_and_change_no_other():
+def test_copies_of_a_row_share_its_features_and_change_no_other():
     X, y, _ = gaussians(60, 90, 10)
     again = np.r_[:150, 140:150, 140:150]
-    signs = signs_of(X[again], y[again])
-    assert_allclose(signs[150:], signs[again[150:]])
-    assert_allclose(signs[:150], signs_of(X, y))
+    values = features_of(X[again], y[again])
+    assert_allclose(values[150:], values[again[150:]])
+    assert_allclose(values[:150], features_of(X, y))
 
 
-def drawn_signs(rng, labelled, unlabelled, new):
-    """Normal signs, shifted on new rows by the usual weights: the mixture's model holds exactly."""
-    signs = rng.standard_normal((labelled + unlabelled, len(evidence.SIGNS)))
-    signs[len(signs) - new :] += mixture.USUAL_WEIGHTS
-    return signs, np.arange(len(signs)) >= labelled
+def drawn_features(rng, labelled, unlabelled, new):
+    """Normal features, shifted on new rows by the usual weights: the model holds exactly."""
+    values = rng.standard_normal((labelled + unlabelled, len(features.NOVELTY_FEATURES)))
+    values[len(values) - new :] += DEFAULTS.kernel_weights
+    return values, np.arange(len(values)) >= labelled
 
 
 @pytest.mark.parametrize("classes", [None, np.arange(300) % 3], ids=["one r", "an r each"])
 def test_the_mixtures_gradient(classes):
     rng = np.random.default_rng(0)
-    model = mixture._Model(*drawn_signs(rng, 100, 200, 30), rng.uniform(0.5, 1, 300), classes)
+    model = mixture._Model(
+        *drawn_features(rng, 100, 200, 30), rng.uniform(0.5, 1, 300), classes, DEFAULTS
+    )
     x = 0.3 * rng.standard_normal(len(model.precision))
     numeric = optimize.approx_fprime(x, lambda at: model._objective(at)[0], 1e-6)
     assert_allclose(model._objective(x)[1], numeric, atol=2e-3)
@@ -73,11 +78,11 @@ def test_the_mixtures_gradient(classes):
 def test_the_mixture_finds_the_share_and_its_error():
     rng, shares, errors = np.random.default_rng(0), [], []
     for _ in range(30):
-        signs, hidden = drawn_signs(rng, 500, 1000, 300)
-        found = mixture.weigh(signs, hidden, np.arange(1500))
+        values, hidden = drawn_features(rng, 500, 1000, 300)
+        found = mixture.fit_mixture(values, hidden, np.arange(1500), DEFAULTS)
         shares.append(special.expit(found.log_odds[hidden]).mean())
-        errors.append(found.error / mixture.DEPENDENCE)
-        assert found.significant
+        errors.append(found.error / DEFAULTS.dependence)
+        assert found.gain > DEFAULTS.significant_gain
     assert np.mean(shares) == pytest.approx(0.3, abs=0.02)
     assert np.mean(errors) == pytest.approx(np.std(shares), rel=0.5)
 
@@ -93,7 +98,7 @@ def test_a_given_share_is_met(share):
 @pytest.mark.parametrize(("error", "expected"), [(0.03, 50), (0.002, 60), (0, 60)])
 def test_the_cut_moves_to_a_gap_only_within_the_error(error, expected):
     novelties = np.r_[np.linspace(2, 1.9, 50), np.linspace(-1, -1.3, 150)]
-    labeller = Labeller(np.full(200, -1), np.full(200, special.logit(0.3)), error, True)
+    labeller = Labeller(np.full(200, -1), np.full(200, special.logit(0.3)), error, 0.04, None)
     assert np.sum(novelties > labeller.cut(novelties)) == pytest.approx(expected, abs=2)
 
 

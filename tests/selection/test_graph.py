@@ -4,14 +4,15 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from eulac._kernels.graph import nearest, transitions
+from eulac._geometry.graph import transitions
+from eulac._geometry.neighbours import nearest
 
 
 @pytest.mark.parametrize(("rows", "count"), [(2, 1), (21, 20), (83, 20), (997, 1), (997, 20)])
 def test_the_search_is_exact(rows, count):
     Z = np.random.default_rng(rows).standard_normal((rows, 3))
     expected = cdist(Z, Z).argsort(axis=1)[:, 1 : count + 1]
-    assert np.array_equal(np.sort(nearest(Z, Z, count, np.arange(rows))), np.sort(expected))
+    assert np.array_equal(np.sort(nearest(Z, count, Z, np.arange(rows))), np.sort(expected))
 
 
 def test_a_walk_stays_in_its_cluster():

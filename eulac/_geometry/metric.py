@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import linalg
 
-from .distances import squared_distances
+from .._kernels.distances import squared_distances
 
 METRIC_ROWS, METRIC_NEIGHBOURS = 1200, 4
 SHRINKAGE = 0.3

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..._drift.columns import class_moments
-from . import settings
+from ..settings import DEFAULTS
 
 
 def bridged(own: np.ndarray, others: np.ndarray) -> np.ndarray:
@@ -23,7 +23,7 @@ def anchored(own: np.ndarray, others: np.ndarray) -> np.ndarray:
     """
     values = own.min(axis=0), np.median(own, axis=0), own.max(axis=0)
     shares = [np.minimum((own == v).mean(axis=0), (others == v).mean(axis=0)) for v in values]
-    return np.max(shares, axis=0) >= settings.ANCHOR
+    return np.max(shares, axis=0) >= DEFAULTS.anchor_share
 
 
 def aligned(
@@ -36,7 +36,7 @@ def aligned(
     """``own``, with the mean and spread that ``others`` have in the same mixture of classes.
 
     ``weights`` say how far each row counts for each class, so new rows and shares have no say.
-    The moments are taken of tamed values, where outliers have little.
+    The moments are taken of compressed values, where outliers have little.
     """
     moments = [
         class_moments(np.arcsinh((rows - origin) / unit), counts)
@@ -54,5 +54,5 @@ def aligned(
     ]
     floor = 0.01 * spreads[0].mean() + 1e-12
     gain = np.sqrt((spreads[1] + floor) / (spreads[0] + floor)) * np.cosh(after) / np.cosh(before)
-    gain = gain.clip(1 / settings.MOST_GAIN, settings.MOST_GAIN)
+    gain = gain.clip(1 / DEFAULTS.max_column_gain, DEFAULTS.max_column_gain)
     return (own - origin - unit * np.sinh(before)) * gain + origin + unit * np.sinh(after)

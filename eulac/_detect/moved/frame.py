@@ -9,8 +9,11 @@ from scipy import sparse
 from ..._core.rows import Rows
 from ..._drift.columns import class_moments
 from ..._drift.sample import leading_directions, scales
-from ..views import View
-from . import settings
+from ..._geometry.views import View
+
+DIMENSIONS = (40, 128)  # principal directions: two for each class, within these limits
+HEADING_COLUMNS = 8  # with fewer, a row's direction says little
+SHRINKAGE = 0.5  # of the within-class covariance, in units of its mean eigenvalue
 
 
 @dataclass
@@ -22,15 +25,15 @@ class Frame:
     @classmethod
     def of(cls, rows: Rows, classes: int) -> Self:
         if sparse.issparse(rows):
-            basis = leading_directions(rows, settings.DIMENSIONS[1]) / scales(rows)[1][0]
+            basis = leading_directions(rows, DIMENSIONS[1]) / scales(rows)[1][0]
             size = basis.shape[1]
             return cls(
                 rows @ basis, View(np.zeros(size), np.ones(size), matrix=np.eye(size)), basis
             )
-        most = int(np.clip(2 * classes, *settings.DIMENSIONS))
+        most = int(np.clip(2 * classes, *DIMENSIONS))
         view = View(*scales(rows), compress=True)
         view = replace(view, matrix=leading_directions(view(rows), most))
-        if rows.shape[1] >= settings.HEADING_COLUMNS:
+        if rows.shape[1] >= HEADING_COLUMNS:
             # A row's direction survives a change of dose, depth or brightness.
             zero = _zero(rows)
             low, high = np.quantile(rows[:: -(-len(rows) // 500)], [0.1, 0.9], axis=0)
@@ -72,7 +75,7 @@ def _whitener(points: np.ndarray, weights: np.ndarray) -> np.ndarray:
     within = (points.T * weights.sum(axis=1)) @ points - (means.T * sizes) @ means
     values, vectors = np.linalg.eigh(within / sizes.sum())
     values = np.maximum(values, 0)
-    shrunk = values + settings.SHRINKAGE * values.mean() + 1e-4 * points.var(axis=0).mean() + 1e-18
+    shrunk = values + SHRINKAGE * values.mean() + 1e-4 * points.var(axis=0).mean() + 1e-18
     return vectors / np.sqrt(shrunk * max((values / shrunk).sum(), 0.01))
 
 

@@ -8,18 +8,21 @@ import numpy as np
 from scipy import linalg, sparse, stats
 
 from ..._core.labels import one_hot
-from ..._drift.sample import nearest
+from ..._drift.sample import smallest
 from ..._kernels.distances import squared_distances
-from . import settings
+from ..settings import DEFAULTS
 
-Signs = dict[str, np.ndarray]
+Features = dict[str, np.ndarray]
 
+NEIGHBOURS = 4  # in the other sample, if the samples are of one size
+LINKS = 10  # of a row to its own sample, along which its features are averaged
+FLOOR = 0.25  # of a class's radius; shorter distances are noise
 LONE_GAP = 3.0  # radii; it stands for the distance to the next class where only one is known
-CLASSES = (0.7, 3.4)  # the range of that sign on which the weights were fitted
+CLASSES = (0.7, 3.4)  # the range of that feature on which the weights were fitted
 
 
-def measure(own: np.ndarray, others: np.ndarray, known: np.ndarray) -> tuple[Signs, np.ndarray]:
-    """The signs of ``others``, and their scores for each known class."""
+def measure(own: np.ndarray, others: np.ndarray, known: np.ndarray) -> tuple[Features, np.ndarray]:
+    """The features of ``others``, and their scores for each known class."""
     across, among_own = _distances(others, own), _distances(own)
     graph, spacing = _graph(_distances(others))
     reach = _nearest(across, len(own) / len(others))[1]
@@ -40,7 +43,7 @@ def measure(own: np.ndarray, others: np.ndarray, known: np.ndarray) -> tuple[Sig
 
     doubt, between = second - best, near - far
     usual_doubt = np.median(doubt[claimed].mean(axis=1))
-    signs = {
+    features = {
         "apart": beyond_claimed(_averaged(graph, reach - spacing, 4)),
         "unclaimed": -np.log(claims + 0.03),
         "doubt": _averaged(graph, doubt, 4),
@@ -53,11 +56,13 @@ def measure(own: np.ndarray, others: np.ndarray, known: np.ndarray) -> tuple[Sig
         "usual doubt": usual_doubt,
         "base": 1.0,
     }
-    return {name: np.broadcast_to(sign, len(others)) for name, sign in signs.items()}, names
+    return {
+        name: np.broadcast_to(feature, len(others)) for name, feature in features.items()
+    }, names
 
 
 def drift_by_gap(own: np.ndarray, others: np.ndarray, known: np.ndarray) -> float:
-    """That one sign alone."""
+    """That one feature alone."""
     drift = _nearest(_distances(own, others), len(others) / len(own))[1]
     return _by_gap(drift, _distances(own), known)
 
@@ -73,12 +78,12 @@ def _distances(rows: np.ndarray, others: np.ndarray | None = None) -> np.ndarray
 
 
 def _log(distances: np.ndarray | float) -> np.ndarray:
-    return np.log(distances + settings.FLOOR)
+    return np.log(distances + FLOOR)
 
 
 def _nearest(distances: np.ndarray, density: float) -> tuple[np.ndarray, np.ndarray]:
     """Each row's neighbours, more of them in a denser sample, and its log distance to them."""
-    found = nearest(distances, round(settings.NEIGHBOURS * min(max(density, 1), 4)))
+    found = smallest(distances, round(NEIGHBOURS * min(max(density, 1), 4)))
     return found, _log(np.take_along_axis(distances, found, 1).mean(axis=1))
 
 
@@ -91,10 +96,10 @@ def _to_classes(distances: np.ndarray, known: np.ndarray) -> np.ndarray:
 def _graph(distances: np.ndarray) -> tuple[sparse.csr_array, np.ndarray]:
     """A random walk's steps within one sample, and each row's log distance to its neighbours."""
     size = len(distances)
-    found = nearest(distances, settings.LINKS + 1)
+    found = smallest(distances, LINKS + 1)
     lengths = np.take_along_axis(distances, found, 1).astype(float)
     # A link counts for little if it is long for the row that it reaches, so outliers stay apart.
-    excess = np.maximum(lengths / (lengths[found, -1] + settings.FLOOR) - 1, 0)
+    excess = np.maximum(lengths / (lengths[found, -1] + FLOOR) - 1, 0)
     starts = np.arange(0, found.size + 1, found.shape[1])
     links = sparse.csr_array((np.exp(-(excess**2)).ravel(), found.ravel(), starts), (size, size))
     links = links + links * links.T
@@ -103,7 +108,7 @@ def _graph(distances: np.ndarray) -> tuple[sparse.csr_array, np.ndarray]:
 
 def _spacing(lengths: np.ndarray) -> np.ndarray:
     """From a row's sorted distances within its sample, the first of which is to itself."""
-    return _log(lengths[:, min(1, lengths.shape[1] - 1) : settings.NEIGHBOURS + 1].mean(axis=1))
+    return _log(lengths[:, min(1, lengths.shape[1] - 1) : NEIGHBOURS + 1].mean(axis=1))
 
 
 def _averaged(graph: sparse.csr_array, values: np.ndarray, steps: int) -> np.ndarray:
@@ -114,8 +119,8 @@ def _averaged(graph: sparse.csr_array, values: np.ndarray, steps: int) -> np.nda
 
 def _names(across: np.ndarray, among_own: np.ndarray, known: np.ndarray) -> np.ndarray:
     """Kernel ridge scores for each known class, with small classes lifted a little."""
-    width = (np.median(among_own[::3, ::3]) or 1) / np.sqrt(settings.NAMER.width)
-    kernel = np.exp(-among_own / width).astype(float) + settings.NAMER.ridge * np.eye(len(known))
+    width = (np.median(among_own[::3, ::3]) or 1) / np.sqrt(DEFAULTS.namer.width)
+    kernel = np.exp(-among_own / width).astype(float) + DEFAULTS.namer.ridge * np.eye(len(known))
     labels, sizes = one_hot(known, known.max() + 1), np.bincount(known)
     coefficients = linalg.cho_solve(linalg.cho_factor(kernel, overwrite_a=True), labels)
     return np.exp(-across / width) @ coefficients * (sizes.max() / sizes) ** 0.15

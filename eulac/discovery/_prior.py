@@ -7,29 +7,29 @@ import numpy as np
 from .._core.contract import AugmentedClassifier
 from .._core.reuse import shared
 from .._core.rows import Rows, subsample
+from .._detect import Settings
+from .._detect.copies import without_bursts
 from .._refined import RefinedEULAC
 
 USUAL_ROWS, MOST_ROWS, ROWS_PER_CLASS = 20_000, 50_000, 50
-RELUCTANCE = 0.2  # for each unit of novelty, in a row's links
-AMPLE_LABELS = 60  # with fewer in a class, the graph judges better than the classifier
 REFUSAL = 1e3
 
 
 @dataclass(frozen=True)
-class Opinion:
+class ClusteringPrior:
     """What is known of the rows before they are grouped."""
 
     codes: np.ndarray  # the labels; -1 where hidden
     pins: np.ndarray  # the labels, and any verdicts that are not open to doubt
     new: np.ndarray  # the classifier calls the row new
-    reluctance: np.ndarray  # what it costs to put the row in a known class
-    room: np.ndarray  # each known class's expected number of rows
+    penalty: np.ndarray  # what it costs to put the row in a known class
+    expected_sizes: np.ndarray  # each known class's expected number of rows
     least_new: float  # a lower bound on the new rows' share of the unlabelled ones
 
     @property
     def class_volume(self) -> float:
         """The expected number of rows in a labelled row's class."""
-        return float(self.room[self.codes[self.codes >= 0]].mean())
+        return float(self.expected_sizes[self.codes[self.codes >= 0]].mean())
 
 
 def fitted_classifier(
@@ -48,22 +48,25 @@ def _fitted(classifier: RefinedEULAC, X: Rows, y: np.ndarray) -> RefinedEULAC:
     return classifier.fit(X, y)
 
 
-def graph_rows(codes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def graph_rows(
+    codes: np.ndarray, repeats: list[np.ndarray], rng: np.random.Generator
+) -> np.ndarray:
     most = np.clip(ROWS_PER_CLASS * (codes.max() + 1), USUAL_ROWS, MOST_ROWS)
-    return subsample(codes, int(most), rng)
+    kept = without_bursts(len(codes), repeats)
+    return kept[subsample(codes[kept], int(most), rng)]
 
 
-def first_opinion(
-    classifier: RefinedEULAC, codes: np.ndarray, rows: np.ndarray, binding: bool
-) -> Opinion:
+def clustering_prior(
+    classifier: RefinedEULAC, codes: np.ndarray, rows: np.ndarray, binding: bool, settings: Settings
+) -> ClusteringPrior:
     """On the given rows. If it is ``binding``, the graph cannot overrule the classifier."""
-    codes, verdicts = codes[rows], classifier._held_out_codes[rows]
+    codes, verdicts = codes[rows], classifier.held_out_codes_[rows]
     counts, new = np.bincount(codes[codes >= 0]), (codes < 0) & (verdicts < 0)
-    room = counts + classifier.class_shares_ * np.sum(codes < 0)
+    expected_sizes = counts + classifier.class_shares_ * np.sum(codes < 0)
     least_new = 1 - classifier.theta_interval_[1]
     if binding:
         pins = np.where(codes < 0, verdicts, codes)
-        return Opinion(codes, pins, new, REFUSAL * new, room, least_new)
-    trust = min(1, counts.mean() / AMPLE_LABELS) ** 2
-    reluctance = RELUCTANCE * trust * classifier._held_out_novelty[rows].clip(-2, 2)
-    return Opinion(codes, codes, new, reluctance.astype(float), room, least_new)
+        return ClusteringPrior(codes, pins, new, REFUSAL * new, expected_sizes, least_new)
+    trust = min(1, counts.mean() / settings.ample_labels) ** 2
+    penalty = settings.known_class_penalty * trust * classifier.held_out_novelty_[rows].clip(-2, 2)
+    return ClusteringPrior(codes, codes, new, penalty.astype(float), expected_sizes, least_new)

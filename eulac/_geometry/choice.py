@@ -8,10 +8,10 @@ from sklearn.utils.extmath import row_norms
 
 from .._core.rows import Rows, twin_groups
 from .._kernels.distances import median_squared_distance, squared_distances
-from .._kernels.metric import local_metric
-from .._kernels.ridge import ExactRidge
-from .calibration import softmax_fit
-from .settings import Kernel, Settings
+from .._kernels.ridge import ExactRidge, Kernel
+from .._kernels.softmax import softmax_fit
+from .._kernels.units import held_out_error
+from .metric import local_metric
 from .views import MOST_DIMENSIONS, View, Viewed, plain_views, shared_outputs, weighted_view
 
 # Embeddings of many classes need this many directions, while images and noisy data lose by them.
@@ -28,20 +28,25 @@ class Views:
     graph: View  # in which neighbours are sought
 
 
-def choose_views(X: Rows, codes: np.ndarray, settings: Settings, rng: np.random.Generator) -> Views:
+def choose_views(
+    X: Rows,
+    codes: np.ndarray,
+    teacher: Kernel,
+    several: bool,
+    learns_metric: bool,
+    rng: np.random.Generator,
+) -> Views:
     seed, labelled = int(rng.integers(2**31)), rng.permutation(np.flatnonzero(codes >= 0))
     candidates = [view.reduced(X, seed) for view in plain_views(X)]
     reduced = candidates[0]
     if len(candidates) > 1:  # unlabelled rows aim at 0, so a view must show new classes too
         targets = shared_outputs(codes)
-        errors = [
-            np.sum((_held_out(v, X, targets, settings.scout) - targets) ** 2) for v in candidates
-        ]
+        errors = [held_out_error(view(X), targets) for view in candidates]
         reduced = candidates[np.argmin(errors)]
     plain = replace(reduced, matrix=None)
     if reduced.matrix is not None:
-        reduced = _widened(reduced, X, codes, settings.teacher, seed)
-    weighted = weighted_view(X, codes, plain, seed) if settings.several_views else None
+        reduced = _widened(reduced, X, codes, teacher, seed)
+    weighted = weighted_view(X, codes, plain, seed) if several else None
     if X.shape[1] > MOST_PLAIN and not sparse.issparse(X):
         plain = replace(plain, matrix=rng.standard_normal((X.shape[1], SKETCH)) / SKETCH**0.5)
     if weighted is None:
@@ -50,7 +55,7 @@ def choose_views(X: Rows, codes: np.ndarray, settings: Settings, rng: np.random.
     if X.shape[1] > MOST_DIMENSIONS:
         # A metric with this many entries fits the labelled rows, and the others then look new.
         graph = reduced
-    elif settings.learns_metric:
+    elif learns_metric:
         rows = Viewed(X[labelled], weighted).whole()
         graph = replace(weighted, matrix=local_metric(rows, codes[labelled]))
     return Views(plain, reduced, weighted, graph)

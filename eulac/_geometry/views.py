@@ -1,4 +1,4 @@
-"""The feature spaces in which Refined EULAC measures distance."""
+"""The feature spaces in which distances are measured."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -12,6 +12,7 @@ from .._core.labels import one_hot
 from .._core.rows import Rows, block_slices
 from .._kernels.distances import exponentiate, squared_distances
 from .._kernels.ridge import ExactRidge
+from .._kernels.units import ALIKE_RANGES, column_ranges
 
 MOST_DIMENSIONS = 48
 MOST_WHITENED = 1024
@@ -87,6 +88,11 @@ class Viewed:
         return np.vstack([rows.toarray() if sparse.issparse(rows) else rows for rows in blocks])
 
 
+def dense_if_narrow(rows: Rows) -> Rows:
+    rows = rows.astype(float, copy=False)
+    return rows.toarray() if sparse.issparse(rows) and rows.shape[1] <= MOST_DIMENSIONS else rows
+
+
 def shared_outputs(codes: np.ndarray) -> np.ndarray:
     """One-hot targets in at most ``MOST_OUTPUTS`` columns, with zeros for unlabelled rows."""
     shared = np.where(codes < 0, -1, codes % MOST_OUTPUTS)
@@ -101,19 +107,14 @@ def merged(targets: np.ndarray) -> np.ndarray:
 
 def plain_views(X: Rows) -> list[View]:
     """The features as given and, if their ranges differ much, each divided by its range."""
-    spread = X.max(axis=0) - X.min(axis=0)
-    if sparse.issparse(X):
-        origin, spread = np.zeros(X.shape[1]), spread.toarray().ravel()
-    else:
-        origin = X.mean(axis=0)
-    widest = spread.max() or 1.0
-    spread = np.where(spread > 0, spread, widest)
-    views = [View(origin, np.full(len(spread), widest)), View(origin, spread)]
-    return views if widest > 2 * spread.min() else views[:1]
+    ranges = column_ranges(X)
+    origin = np.zeros(X.shape[1]) if sparse.issparse(X) else X.mean(axis=0)
+    views = [View(origin, np.full(len(ranges), ranges.max())), View(origin, ranges)]
+    return views if ranges.max() > ALIKE_RANGES * ranges.min() else views[:1]
 
 
 def weighted_view(X: Rows, codes: np.ndarray, plain: View, seed: int) -> View:
-    """Weigh each feature by its use to a forest; in narrow data, tame far outliers first."""
+    """Weigh each feature by its use to a forest; in narrow data, compress far outliers first."""
     view = plain
     if X.shape[1] <= MOST_DIMENSIONS:
         low, middle, high = np.quantile(X, [0.1, 0.5, 0.9], axis=0)

@@ -1,0 +1,105 @@
+"""Choosing the detector: for known classes that lie in place, or for ones that have moved."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from .._core.rows import Rows
+from .._drift import Examination
+from .detection import Detection, Moved
+from .in_place import detect_in_place
+from .moved.detector import detect_moved
+from .settings import Settings
+
+MIN_FRINGE, MIN_COLLAPSE = 0.03, 0.02  # of the rows; fewer lie so by chance
+MIN_CLASS_ROWS = 8  # labelled, on average; fewer make no core, and the rough θ can pass 1
+
+
+def detect(
+    X: Rows,
+    codes: np.ndarray,
+    drift: Examination | None,
+    assume_moved: bool,
+    theta: float | None,
+    shifted: bool,
+    exact: bool,
+    settings: Settings,
+    rng: np.random.Generator,
+) -> Detection:
+    """``drift`` is the test's result, or None to assume that no class has moved."""
+    if drift is None:
+        return detect_in_place(X, codes, theta, shifted, exact, settings, rng)
+    if assume_moved or drift.moved or len(drift.empty):
+        reason = "Labelled rows lie where unlabelled ones do not."
+        reason = "The classes were said to have moved." if assume_moved else reason
+        moved = detect_moved(X, codes, theta, drift.apart, reason, settings, rng)
+        if moved and (assume_moved or not _only_vanished(drift, moved, settings)):
+            return moved
+    shifted = shifted or drift.shifted or bool(len(drift.empty))
+    found = detect_in_place(X, codes, theta, shifted, exact, settings, rng)
+    if theta is None and (moved := _missed_drift(X, codes, drift, found, settings, rng)):
+        return moved
+    # With the samples apart and unexplained, every row is new or every class has moved far.
+    return replace(found, interval=(0.0, 1.0), detection_limit=None) if drift.apart else found
+
+
+def vanished(counts: np.ndarray) -> np.ndarray:
+    """Whether each class is gone, from its labelled and unlabelled rows."""
+    own, others = counts
+    expected = own * others.sum() / max(own.sum(), 1)
+    return (expected >= 8) & (others < 1 + 0.02 * expected) | (others.sum() == 0)
+
+
+def _only_vanished(drift: Examination, moved: Moved, settings: Settings) -> bool:
+    """Whether no class moved after all, as those that left their place are nowhere else."""
+    if drift.moved or not settings.uses("vanished_check"):
+        return False
+    labelled, names = moved.codes[moved.codes >= 0], moved.survey.names.argmax(axis=1)
+    kinds = labelled, names[moved.chances < 0.5]
+    counts = np.array([np.bincount(own, minlength=labelled.max() + 1) for own in kinds])
+    return bool(vanished(counts)[drift.empty].all())
+
+
+def _missed_drift(
+    X: Rows,
+    codes: np.ndarray,
+    drift: Examination,
+    found: Detection,
+    settings: Settings,
+    rng: np.random.Generator,
+) -> Moved | None:
+    """The detection under drift, if the one in place shows signs of drift that the test missed."""
+    share, rough = found.new_share, 1 - drift.rough_theta(codes)
+    collapsed = settings.uses("collapse_check") and has_collapsed(drift, codes, 1 - share, settings)
+    if not (collapsed or (settings.uses("fringe_check") and _is_fringe(drift, found, settings))):
+        return None
+    reason = "The rows that look new lie among or around the known classes."
+    second = detect_moved(X, codes, None, drift.apart, reason, settings, rng)
+    if second is None:
+        return None
+    if collapsed:
+        return second if abs(second.new_share - rough) < abs(share - rough) else None
+    return second if second.new_share < share / 2 else None
+
+
+def has_collapsed(drift: Examination, codes: np.ndarray, theta: float, settings: Settings) -> bool:
+    """Whether θ is far below the share of rows that lie among the labelled ones.
+
+    A slight offset does that where many rows share a value, which then tells the samples apart.
+    """
+    if np.sum(codes[drift.sample] >= 0) < MIN_CLASS_ROWS * (codes.max() + 1):
+        return False
+    return theta < settings.collapse_ratio * drift.rough_theta(codes) - MIN_COLLAPSE
+
+
+def _is_fringe(drift: Examination, found: Detection, settings: Settings) -> bool:
+    """Whether the rows that look new lie around the known classes, and not with each other.
+
+    Added noise does that. It leaves no clear hole, so the test for drift may miss it.
+    """
+    _, tested, judged = np.intersect1d(drift.sample, found.rows, return_indices=True)
+    hidden = found.codes[judged] < 0
+    called, company = found.log_odds[judged][hidden] > 0, drift.mixing.company[tested][hidden]
+    if called.all() or called.mean() < MIN_FRINGE:
+        return False
+    return bool(company[called].mean() > settings.fringe_ratio * company[~called].mean())

@@ -1,0 +1,115 @@
+"""Whether other shares of the known classes explain the suspect rows.
+
+Rows fall into cells: by their likeliest class where they look known, and by their log odds where
+they look new. With nothing new, the batch's counts are Poisson with the means Σ_k A_k·P_k(cell),
+where class k has A_k rows and its labelled rows are drawn from P_k. A new class adds N·Q(cell),
+with Q as the mixture has it. EM maximises both likelihoods, less a penalty on log(1 + A_k/E_k)
+for each class, where E_k is its count at the labelled shares.
+
+Unlike the mixture, this knows each labelled row's true class. So a class of five labelled rows, two
+of which look new, can account for hundreds of suspects; and one whose hundred look known cannot.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special, stats
+
+from .settings import Settings
+
+BANDS = 0.5, 0.8, 0.95, 0.99  # quantiles of the labelled rows' log odds
+MIN_SUSPECTS, MOST_PLACES, CANDIDATES, ROUNDS, MOST_WORK = 5, 256, 3, 200, 1e8
+USUAL_SHIFT = 0.5  # the deviation of the classes' log ratios, where all have changed
+
+
+@dataclass
+class SharesFit:
+    gain: float  # in log likelihood, of a new class over the best shares without one
+    ratios: np.ndarray  # each class's unlabelled rows for each labelled one, beside a new class
+    ratios_if_none: np.ndarray
+
+
+def fit_shares(
+    codes: np.ndarray,
+    places: np.ndarray,
+    log_odds: np.ndarray,
+    weights: np.ndarray,
+    settings: Settings,
+) -> SharesFit:
+    """``places`` are the rows' likeliest classes, found without their own labels."""
+    hidden, chances, cells = codes < 0, special.expit(log_odds), _cells(codes, places, log_odds)
+    labelled = np.zeros((codes.max() + 1, cells.max() + 1))
+    np.add.at(labelled, (codes[~hidden], cells[~hidden]), weights[~hidden])
+    batch, new = (
+        np.bincount(cells[hidden], own[hidden], cells.max() + 1)
+        for own in (weights, weights * chances + 1e-12)
+    )
+    sizes, excess, shape = labelled.sum(axis=1), new.sum(), new / new.sum()
+    expected = sizes * batch.sum() / sizes.sum()
+
+    # The likelihood has a peak for each class that might be the suspects, so the likeliest start.
+    suspicion = (np.bincount(codes[~hidden], chances[~hidden]) + 0.5) / np.bincount(codes[~hidden])
+    starts = [None, None, *np.argsort(-suspicion, kind="stable")[:CANDIDATES]]
+    counts = np.tile(expected, (len(starts), 1))
+    spread = (labelled + 0.3 * batch / batch.sum()) / (sizes[:, None] + 0.3)
+    spreads, news = np.tile(spread, (len(starts), 1, 1)), excess * (np.arange(len(starts)) == 0)
+    for start, code in enumerate(starts[2:], 2):
+        counts[start, code] += excess
+        spreads[start, code] = (spread[code] + shape) / 2
+
+    def means() -> np.ndarray:
+        return (counts[:, None] @ spreads)[:, 0] + news[:, None] * shape + 1e-12
+
+    for _ in range(int(np.clip(MOST_WORK / spreads.size, 20, ROUNDS))):
+        seen = batch / means()
+        given = counts[:, :, None] * spreads * seen[:, None]
+        totals = given.sum(axis=2)
+        spreads = (labelled + given) / (sizes + totals)[:, :, None] + 1e-100
+        counts = totals / (1 + settings.growth_penalty / (counts + expected)) + 1e-100
+        news = news * (seen @ shape)
+    likelihoods = (
+        special.xlogy(labelled, spreads).sum(axis=(1, 2))
+        + (special.xlogy(batch, means()) - means()).sum(axis=1)
+        - settings.growth_penalty * np.log1p(counts / expected).sum(axis=1)
+    )
+    none = 1 + likelihoods[1:].argmax()
+    return SharesFit(likelihoods[0] - likelihoods[none], counts[0] / sizes, counts[none] / sizes)
+
+
+def _cells(codes: np.ndarray, places: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
+    hidden = codes < 0
+    ranked = -np.sort(-log_odds[hidden])
+    suspects = ranked[: max(int(special.expit(ranked).sum()), MIN_SUSPECTS)]
+    band = np.searchsorted(np.quantile(log_odds[~hidden], BANDS), log_odds)
+    is_suspect = log_odds >= suspects[-1]
+    band[is_suspect] = len(BANDS) + 1 + (log_odds[is_suspect] > np.median(suspects))
+    cells = band * MOST_PLACES + np.where(band < 2, places % MOST_PLACES, 0)
+    return np.unique(cells, return_inverse=True)[1]
+
+
+def lone_growth(counts: np.ndarray, settings: Settings) -> int | None:
+    """The class that grew while all others kept their proportions, as if it had gained a twin.
+
+    ``counts`` holds each class's labelled and unlabelled rows. The Bayes factor is against all
+    shares having changed, so it takes several other classes to reach it.
+    """
+    logs, variances = (
+        np.log((counts[1] + 0.5) / (counts[0] + 0.5)),
+        (1 / (counts + 0.5)).sum(axis=0),
+    )
+    if len(logs) < 3:
+        return None
+    code = int(np.argmax((logs - np.median(logs)) / variances**0.5))
+    others = np.arange(len(logs)) != code
+
+    def evidence(variances: np.ndarray) -> tuple[float, float, float]:
+        precision = np.sum(1 / variances)
+        mean = np.sum(logs[others] / variances) / precision
+        fit = stats.norm.logpdf(logs[others], mean, variances**0.5).sum()
+        return fit - np.log(precision) / 2, mean, 1 / precision
+
+    kept, usual, error = evidence(variances[others])
+    changed = evidence(variances[others] + USUAL_SHIFT**2)[0]
+    chance = stats.norm.sf(logs[code], usual, np.sqrt(variances[code] + error)) * len(logs)
+    alone = kept - changed > np.log(settings.lone_growth_odds)
+    return code if alone and chance < settings.shift_chance else None

@@ -1,0 +1,1 @@
+"""Feature spaces, the search for neighbours, and graphs over rows."""
