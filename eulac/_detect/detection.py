@@ -1,7 +1,6 @@
 """What a detector found."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from scipy import special
@@ -9,13 +8,6 @@ from scipy import special
 from .._geometry.choice import Views
 from .forest import Forest
 from .moved.surveying import Survey
-
-
-class Doubt(NamedTuple):
-    """Another explanation that fits: these classes have grown."""
-
-    code: str
-    classes: np.ndarray
 
 
 @dataclass(kw_only=True)
@@ -28,7 +20,7 @@ class Detection:
     class_scores: np.ndarray  # for each, from the labelled rows alone
     interval: tuple[float, float]  # for the new share
     detection_limit: float | None = None
-    doubts: tuple[Doubt, ...] = ()
+    may_have_grown: tuple[int, ...] = ()  # classes whose growth would explain the suspect rows
 
     @property
     def chances(self) -> np.ndarray:
@@ -51,7 +43,6 @@ class InPlace(Detection):
     error: float  # the standard error of the new share; 0 if that is not to move
     proven: bool  # whether neither chance nor other shares explain the suspect rows
     class_ratios: np.ndarray | None  # each class's growth, where the shares differ
-    visibility: float
 
 
 @dataclass(kw_only=True)

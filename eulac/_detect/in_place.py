@@ -1,7 +1,6 @@
 """The detectors for known classes that lie where they did: kernels, and a forest beside them."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from scipy import stats
@@ -11,21 +10,30 @@ from .._geometry.choice import choose_views
 from .._geometry.views import Viewed, dense_if_narrow
 from . import forest as trees
 from . import interval
-from .detection import Doubt, InPlace
-from .features import kernel_features
+from .detection import InPlace
+from .features import NOVELTY_FEATURES, kernel_features
 from .mixture import MixtureFit, fit_mixture, twin_weights, with_share
 from .settings import Settings
-from .shares import SharesFit, fit_shares, lone_growth
-
-UNPROVEN_GAIN = 2.5  # for which the share called new may grow e-fold while nothing is proven
+from .shares import SharesFit, fit_shares
 
 
 @dataclass
-class _Evidence:
-    """One detector's mixtures: with one ratio of unlabelled rows, and with one for each class."""
+class Evidence:
+    """One detector's view of the rows."""
 
-    common: MixtureFit
-    by_class: MixtureFit
+    features: np.ndarray
+    votes: np.ndarray  # for each known class, from the labelled rows alone; they sum to 1
+    fit: MixtureFit  # in which all classes have one ratio of unlabelled rows
+    reason: str
+    forest: trees.Forest | None = None
+
+
+@dataclass
+class Weighed:
+    fit: MixtureFit
+    shares: SharesFit
+    gain: float  # the lesser of theirs
+    proven: bool
 
 
 def detect_in_place(
@@ -50,67 +58,62 @@ def detect_in_place(
     spaces = (Viewed(rows, view).whole() for view in (views.graph, views.reduced))
     features, class_scores = kernel_features(*spaces, codes, twins, settings, rng)
 
-    forest, votes = None, _normalised(class_scores)
-    forest_rng = np.random.default_rng(rng.bit_generator.state["state"]["state"] % 2**63)
-    if settings.uses("forest") and trees.suits(rows, codes, class_scores, settings, forest_rng):
-        forest, own = trees.grow(rows, codes, twins, settings, forest_rng)
-        features = np.hstack([features, trees.forest_features(own, hidden)])
-        votes = (votes + _normalised(own[:, :-1])) / 2
-    sizes = np.bincount(codes[~hidden])
-    places = (votes / np.sqrt(sizes, dtype=np.float32)).argmax(axis=1)
+    evidence = _evidence(rows, codes, twins, features, class_scores, settings, rng)
+    found = _weighed(evidence, codes, twins, shifted, settings)
+    fit, shares, proven = found.fit, found.shares, found.proven
+    visible = interval.visibility(evidence.votes, codes, settings)
+    grown = () if proven else _may_have_grown(found, codes, settings)
 
-    mixture = partial(fit_mixture, hidden=hidden, twins=twins, settings=settings)
-    kernels = features[:, : len(settings.kernel_weights)]
-    common, reason = mixture(kernels), "Trees tell the known classes apart less well on such rows."
-    if forest is not None:
-        both = mixture(features)
-        needed = (1 + settings.min_forest_gain) * common.gain + settings.significant_gain
-        if common.gain > 2 * settings.significant_gain and both.gain < needed:
-            forest, features, reason = None, kernels, "Trees add little to what the kernels see."
-        else:
-            common, reason = both, "Trees see what distances miss in mixed or noisy columns."
-    by_class = mixture(features, classes=places)
-    gained = 2 * (by_class.likelihood - common.likelihood) / settings.dependence
-    shifted = shifted or stats.chi2.sf(gained, max(len(sizes) - 1, 1)) < settings.shift_chance
-    fit = by_class if shifted else common
-
-    shares = fit_shares(codes, places, fit.log_odds, twin_weights(hidden, twins), settings)
-    gain = min(fit.gain, shares.gain) if settings.uses("shares_test") else fit.gain
-    proven = gain > settings.significant_gain - fit.apart * settings.significant_gain / 3
-    visible = interval.visibility(votes, codes, settings) if settings.uses("visibility") else 1.0
-    low = interval.lower_end(fit, hidden, settings) if proven else 0.0
-    # Beside a new class, a class that seems to have grown may well hold more of it.
-    rivals = [fit, common] if proven else [fit]
-    high = max(interval.upper_end(own, hidden, visible, proven, settings) for own in rivals)
-    growth, doubts = _growth(fit, shares, codes, places, proven, visible, settings)
-
-    log_odds, ratios = fit.log_odds, shares.ratios if proven else shares.ratios_if_none
+    log_odds, is_new = fit.log_odds, proven or fit.apart
     if theta is not None:
         log_odds = with_share(log_odds, hidden, 1 - theta)
-    elif not (proven or fit.apart):
-        most = settings.unproven_share * np.exp(
-            np.clip(gain if doubts else fit.gain, 0, 20) / UNPROVEN_GAIN
-        )
+    elif not is_new:
+        gain = np.clip(found.gain if grown else fit.gain, 0, 20)
+        most = settings.unproven_share * np.exp(gain / settings.unproven_gain)
         log_odds = with_share(log_odds, hidden, min(fit.chances(hidden).mean() + 1e-12, most))
+    ratios = shares.ratios if proven else shares.ratios_if_none
     return InPlace(
-        detector="kernels" if forest is None else "kernels and forest",
-        reason=reason,
+        detector="kernels" if evidence.forest is None else "kernels and forest",
+        reason=evidence.reason,
         rows=sample,
         codes=codes,
         log_odds=log_odds,
         class_scores=class_scores,
-        interval=(low, min(1.0, high + growth)),
+        interval=interval.ends(fit, evidence.fit, hidden, visible, proven, settings),
         detection_limit=interval.detection_limit(hidden, visible, settings),
-        doubts=doubts,
+        may_have_grown=grown,
         views=views,
         pilot=pilot,
         twins=twins,
-        forest=forest,
-        error=fit.error if theta is None and (proven or fit.apart) else 0.0,
-        proven=proven or fit.apart if theta is None else theta < 1,
-        class_ratios=ratios if shifted or doubts else None,
-        visibility=visible,
+        forest=evidence.forest,
+        error=fit.error if theta is None and is_new else 0.0,
+        proven=is_new if theta is None else theta < 1,
+        class_ratios=None if fit is evidence.fit else ratios,
     )
+
+
+def _evidence(
+    X: Rows,
+    codes: np.ndarray,
+    twins: np.ndarray,
+    features: np.ndarray,
+    class_scores: np.ndarray,
+    settings: Settings,
+    rng: np.random.Generator,
+) -> Evidence:
+    """The kernels' ``features``, and the forest's too unless they add nothing."""
+    hidden, votes = codes < 0, _normalised(class_scores)
+    fit, rng = fit_mixture(features, hidden, twins, settings), rng.spawn(1)[0]
+    if not (settings.uses("forest") and trees.suits(X, codes, class_scores, settings, rng)):
+        return Evidence(features, votes, fit, "Trees do not suit rows or classes like these.")
+    forest, own = trees.grow(X, codes, twins, settings, rng)
+    votes = (votes + _normalised(own[:, :-1])) / 2
+    both = np.hstack([features, trees.forest_features(own, hidden)])
+    with_forest = fit_mixture(both, hidden, twins, settings)
+    needed = (1 + settings.min_forest_gain) * fit.gain + settings.significant_gain
+    if fit.gain > 2 * settings.significant_gain and with_forest.gain < needed:
+        return Evidence(features, votes, fit, "Trees add little to what the kernels see.")
+    return Evidence(both, votes, with_forest, "Trees can see what distances miss.", forest)
 
 
 def _normalised(scores: np.ndarray) -> np.ndarray:
@@ -118,30 +121,36 @@ def _normalised(scores: np.ndarray) -> np.ndarray:
     return scores / scores.sum(axis=1, keepdims=True)
 
 
-def _growth(
-    fit: MixtureFit,
-    shares: SharesFit,
-    codes: np.ndarray,
-    places: np.ndarray,
-    proven: bool,
-    visible: float,
-    settings: Settings,
-) -> tuple[float, tuple[Doubt, ...]]:
-    """The share of the batch, beyond the suspects, that may be a known class's growth or new."""
+def _weighed(
+    evidence: Evidence, codes: np.ndarray, twins: np.ndarray, shifted: bool, settings: Settings
+) -> Weighed:
+    """With one ratio for all classes where that holds up, as it is the more precise."""
     hidden, sizes = codes < 0, np.bincount(codes[codes >= 0])
-    if not proven and fit.gain > 2 * settings.significant_gain:
-        grown = (shares.ratios_if_none - shares.ratios) * sizes
-        if grown.max() > fit.chances(hidden).sum() / 2:
-            return 0.0, (Doubt("few_labels", np.flatnonzero(grown > grown.max() / 2)),)
-    known = fit.log_odds < 0
-    counts = np.array(
-        [np.bincount(places[own & known], None, len(sizes)) for own in (~hidden, hidden)]
-    )
-    if settings.uses("lone_growth") and (code := lone_growth(counts, settings)) is not None:
-        others = np.delete(counts, code, axis=1).sum(axis=1)
-        extra = counts[1, code] - counts[0, code] * others[1] / others[0]
-        extra += interval.Z * np.sqrt(counts[1, code])
-        return float(extra / hidden.sum()), () if proven else (
-            Doubt("grew_or_new", np.array([code])),
-        )
-    return 0.0, ()
+    places = (evidence.votes / np.sqrt(sizes, dtype=np.float32)).argmax(axis=1)
+    walks = evidence.features[:, NOVELTY_FEATURES.index("short walk")]
+    weights = twin_weights(hidden, twins)
+
+    def tested(fit: MixtureFit) -> Weighed:
+        shares = fit_shares(codes, places, fit.log_odds, walks, weights, settings)
+        gain = min(fit.gain, shares.gain) if settings.uses("shares_test") else fit.gain
+        needed = settings.gain_if_apart if fit.apart else settings.significant_gain
+        return Weighed(fit, shares, gain, bool(gain > needed))
+
+    by_class = fit_mixture(evidence.features, hidden, twins, settings, places)
+    gained = 2 * (by_class.likelihood - evidence.fit.likelihood) / settings.dependence
+    if shifted or stats.chi2.sf(gained, max(len(sizes) - 1, 1)) < settings.shift_chance:
+        return tested(by_class)
+    common = tested(evidence.fit)
+    # Suspects that other shares explain are a sign of those, and may hide a new class.
+    is_explained = not common.proven and common.fit.gain > 2 * settings.significant_gain
+    return tested(by_class) if is_explained else common
+
+
+def _may_have_grown(found: Weighed, codes: np.ndarray, settings: Settings) -> tuple[int, ...]:
+    """The classes to which the test of the shares gives suspects that the mixture is sure of."""
+    if found.fit.gain <= 2 * settings.significant_gain:
+        return ()
+    grown = (found.shares.ratios_if_none - found.shares.ratios) * np.bincount(codes[codes >= 0])
+    if grown.max() < found.fit.chances(codes < 0).sum() / 2:
+        return ()
+    return tuple(np.flatnonzero(grown > grown.max() / 2).tolist())

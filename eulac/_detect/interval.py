@@ -19,6 +19,8 @@ def visibility(class_scores: np.ndarray, codes: np.ndarray, settings: Settings) 
     It is the mean share of a class's rows whose held-out score for it exceeds that of 98% of the
     other classes' rows.
     """
+    if not settings.uses("visibility"):
+        return 1.0
     labelled = np.flatnonzero(codes >= 0)
     scores, codes, sizes = class_scores[labelled], codes[labelled], np.bincount(codes[labelled])
     if len(sizes) == 1:
@@ -30,7 +32,26 @@ def visibility(class_scores: np.ndarray, codes: np.ndarray, settings: Settings) 
     return float(np.average(shares, weights=np.minimum(sizes / MIN_CLASS_ROWS, 1) ** 2))
 
 
-def lower_end(fit: MixtureFit, hidden: np.ndarray, settings: Settings) -> float:
+def ends(
+    fit: MixtureFit,
+    common: MixtureFit,
+    hidden: np.ndarray,
+    visible: float,
+    proven: bool,
+    settings: Settings,
+) -> tuple[float, float]:
+    """``common`` is the fit in which no known class has grown, so that all excess is new.
+
+    That is plausible beside a proven class, and as far as the known classes overlap.
+    """
+    high, if_none_grew = (
+        _upper_end(own, hidden, visible, proven, settings) for own in (fit, common)
+    )
+    high += max(0, if_none_grew - high) * (1 if proven else min(1, 2 * (1 - visible)))
+    return _lower_end(fit, hidden, settings) if proven else 0.0, high
+
+
+def _lower_end(fit: MixtureFit, hidden: np.ndarray, settings: Settings) -> float:
     """For a proven class. Near 0 the margin is taken on a log scale, so the end stays above it."""
     share, margin = _share_and_margin(fit, hidden)
     margin = np.hypot(
@@ -39,7 +60,7 @@ def lower_end(fit: MixtureFit, hidden: np.ndarray, settings: Settings) -> float:
     return float(max(share - margin, share * np.exp(-2 * min(margin / share, 3))))
 
 
-def upper_end(
+def _upper_end(
     fit: MixtureFit, hidden: np.ndarray, visible: float, proven: bool, settings: Settings
 ) -> float:
     """What was seen and what chance may hide, over the part of a new class that would be seen."""

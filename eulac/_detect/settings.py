@@ -14,7 +14,6 @@ PARTS = {
     "forest": "the forest's features, beside the kernels'",
     "shares_test": "no alarm where other shares of the known classes explain the batch",
     "visibility": "the interval's upper end allows for a class that overlaps the known ones",
-    "lone_growth": "one class that grew while the others kept their proportions may be two",
     "gap": "a cluster beyond every labelled row needs less proof",
     "rare_prior": "a prior that keeps a handful of new rows in play",
     "tail": "the labelled rows' tail is drawn out beyond the last of them",
@@ -64,6 +63,7 @@ class Settings(NamedTuple):
     class_spread: float = 1.5  # on the log of a class's own ratio of unlabelled rows
     dependence: float = 1.3  # neighbours share features, so errors are this much larger
     significant_gain: float = 3.5  # in log likelihood; with nothing new, 97% of fits gain less
+    gain_if_apart: float = 2.3  # a cluster beyond a gap was not picked by the counts
     shift_chance: float = 0.01  # below this p-value, each class gets its own ratio
     growth_penalty: float = 1.0  # in log likelihood, for each e-fold growth of a class
 
@@ -73,7 +73,6 @@ class Settings(NamedTuple):
     unseen_rows: float = 3.0  # a part that the labelled rows would meet this rarely may be either
     doubt_allowance: float = 0.5  # times the mean of p(1 - p), for the rows that may be either
     learning_allowance: float = 0.8  # over √rows: a small class teaches the features little
-    lone_growth_odds: float = 10.0
 
     # Drift
     align_rounds: int = 3  # more let early mistakes confirm themselves
@@ -115,6 +114,7 @@ class Settings(NamedTuple):
     odds_weight: float = 0.07  # of those log odds in the last target
     forest_odds_weight: float = 0.1  # of the same, as the trees carry them, in the novelty
     unproven_share: float = 0.008  # called new at most, with no gain at all
+    unproven_gain: float = 2.5  # for which that share grows e-fold
     clearance: float = 1.85
 
     # Groups

@@ -13,13 +13,13 @@ of which look new, can account for hundreds of suspects; and one whose hundred l
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special, stats
+from scipy import special
 
 from .settings import Settings
 
 BANDS = 0.5, 0.8, 0.95, 0.99  # quantiles of the labelled rows' log odds
+ALONE = 0.05  # the quantile of the suspects' walks
 MIN_SUSPECTS, MOST_PLACES, CANDIDATES, ROUNDS, MOST_WORK = 5, 256, 3, 200, 1e8
-USUAL_SHIFT = 0.5  # the deviation of the classes' log ratios, where all have changed
 
 
 @dataclass
@@ -33,11 +33,20 @@ def fit_shares(
     codes: np.ndarray,
     places: np.ndarray,
     log_odds: np.ndarray,
+    walks: np.ndarray,
     weights: np.ndarray,
     settings: Settings,
 ) -> SharesFit:
-    """``places`` are the rows' likeliest classes, found without their own labels."""
-    hidden, chances, cells = codes < 0, special.expit(log_odds), _cells(codes, places, log_odds)
+    """``places`` are the rows' likeliest classes, found without their own labels.
+
+    ``walks`` say how far each row lies among unlabelled ones. A tiny class's rows look new too, but
+    lie alone, and so cannot account for a crowd of suspects.
+    """
+    hidden, chances, cells = (
+        codes < 0,
+        special.expit(log_odds),
+        _cells(codes, places, log_odds, walks),
+    )
     labelled = np.zeros((codes.max() + 1, cells.max() + 1))
     np.add.at(labelled, (codes[~hidden], cells[~hidden]), weights[~hidden])
     batch, new = (
@@ -76,40 +85,15 @@ def fit_shares(
     return SharesFit(likelihoods[0] - likelihoods[none], counts[0] / sizes, counts[none] / sizes)
 
 
-def _cells(codes: np.ndarray, places: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
+def _cells(
+    codes: np.ndarray, places: np.ndarray, log_odds: np.ndarray, walks: np.ndarray
+) -> np.ndarray:
     hidden = codes < 0
     ranked = -np.sort(-log_odds[hidden])
     suspects = ranked[: max(int(special.expit(ranked).sum()), MIN_SUSPECTS)]
     band = np.searchsorted(np.quantile(log_odds[~hidden], BANDS), log_odds)
     is_suspect = log_odds >= suspects[-1]
     band[is_suspect] = len(BANDS) + 1 + (log_odds[is_suspect] > np.median(suspects))
+    band[is_suspect & (walks < np.quantile(walks[is_suspect & hidden], ALONE))] = len(BANDS) + 3
     cells = band * MOST_PLACES + np.where(band < 2, places % MOST_PLACES, 0)
     return np.unique(cells, return_inverse=True)[1]
-
-
-def lone_growth(counts: np.ndarray, settings: Settings) -> int | None:
-    """The class that grew while all others kept their proportions, as if it had gained a twin.
-
-    ``counts`` holds each class's labelled and unlabelled rows. The Bayes factor is against all
-    shares having changed, so it takes several other classes to reach it.
-    """
-    logs, variances = (
-        np.log((counts[1] + 0.5) / (counts[0] + 0.5)),
-        (1 / (counts + 0.5)).sum(axis=0),
-    )
-    if len(logs) < 3:
-        return None
-    code = int(np.argmax((logs - np.median(logs)) / variances**0.5))
-    others = np.arange(len(logs)) != code
-
-    def evidence(variances: np.ndarray) -> tuple[float, float, float]:
-        precision = np.sum(1 / variances)
-        mean = np.sum(logs[others] / variances) / precision
-        fit = stats.norm.logpdf(logs[others], mean, variances**0.5).sum()
-        return fit - np.log(precision) / 2, mean, 1 / precision
-
-    kept, usual, error = evidence(variances[others])
-    changed = evidence(variances[others] + USUAL_SHIFT**2)[0]
-    chance = stats.norm.sf(logs[code], usual, np.sqrt(variances[code] + error)) * len(logs)
-    alone = kept - changed > np.log(settings.lone_growth_odds)
-    return code if alone and chance < settings.shift_chance else None

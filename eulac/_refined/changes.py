@@ -17,12 +17,6 @@ from .._drift.examination import CHANCE, Examination, listed, shares_differ
 WIDE = 0.2  # an interval for θ this wide leaves the answer open
 LEAST_STAYING = 0.7  # of a class's unlabelled rows, if it is not to count as moved
 LEAST_CHANGE = 1.5  # the factor by which a class must have grown or shrunk, beside the others
-DOUBTS = {
-    "few_labels": "The rows that look new may be of class {}, whose labelled rows look like them "
-    "and are too few to rule that out. Or they are a new class.",
-    "grew_or_new": "Class {} has grown while the others kept their proportions. That may be all, "
-    "or a new class may resemble it.",
-}
 
 
 def no_changes() -> Bunch:
@@ -31,9 +25,13 @@ def no_changes() -> Bunch:
 
 
 def doubts(found: Detection, classes: np.ndarray) -> list[tuple[str, str]]:
-    return [
-        (code, DOUBTS[code].format(listed(classes[own].tolist()))) for code, own in found.doubts
-    ]
+    if not found.may_have_grown:
+        return []
+    sentence = (
+        f"Either class {listed(classes[list(found.may_have_grown)].tolist())} has grown, or a new "
+        "class resembles it. Its labelled rows are too few to tell."
+    )
+    return [("grew_or_new", sentence)]
 
 
 def report(

@@ -25,6 +25,7 @@ class ClusteringPrior:
     penalty: np.ndarray  # what it costs to put the row in a known class
     expected_sizes: np.ndarray  # each known class's expected number of rows
     least_new: float  # a lower bound on the new rows' share of the unlabelled ones
+    binding: bool  # the graph cannot overrule the classifier
 
     @property
     def class_volume(self) -> float:
@@ -66,7 +67,9 @@ def clustering_prior(
     least_new = 1 - classifier.theta_interval_[1]
     if binding:
         pins = np.where(codes < 0, verdicts, codes)
-        return ClusteringPrior(codes, pins, new, REFUSAL * new, expected_sizes, least_new)
+        return ClusteringPrior(codes, pins, new, REFUSAL * new, expected_sizes, least_new, binding)
     trust = min(1, counts.mean() / settings.ample_labels) ** 2
     penalty = settings.known_class_penalty * trust * classifier.held_out_novelty_[rows].clip(-2, 2)
-    return ClusteringPrior(codes, codes, new, penalty.astype(float), expected_sizes, least_new)
+    return ClusteringPrior(
+        codes, codes, new, penalty.astype(float), expected_sizes, least_new, binding
+    )

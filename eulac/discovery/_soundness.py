@@ -71,4 +71,5 @@ def unsound(
         allowed = max(allowed, max(proven, prior.least_new) ** 2)
     # The labelled rows' counts cannot vouch for a small group in a large batch, but distance can.
     called_new = np.bincount(parts, prior.new) > settings.called_new_share * sizes
-    return group & ~(solid & ((chance < allowed) | (called_new & settings.uses("called_new"))))
+    called_new &= settings.uses("called_new") and not prior.binding
+    return group & ~(solid & ((chance < allowed) | called_new))
