@@ -66,6 +66,9 @@ class Settings(NamedTuple):
     gain_if_apart: float = 2.3  # a cluster beyond a gap was not picked by the counts
     shift_chance: float = 0.01  # below this p-value, each class gets its own ratio
     growth_penalty: float = 1.0  # in log likelihood, for each e-fold growth of a class
+    unseen_growth_penalty: float = (
+        2.5  # the same, if none of its labelled rows is among the suspects
+    )
 
     # The interval
     visible_specificity: float = 0.98  # a row is visible above this share of the other classes'
@@ -116,6 +119,7 @@ class Settings(NamedTuple):
     unproven_share: float = 0.008  # called new at most, with no gain at all
     unproven_gain: float = 2.5  # for which that share grows e-fold
     clearance: float = 1.85
+    forest_clearance: float = 2.5  # the trees' part widens the novelty's range
 
     # Groups
     min_group_rows: int = 8

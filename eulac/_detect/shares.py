@@ -42,11 +42,8 @@ def fit_shares(
     ``walks`` say how far each row lies among unlabelled ones. A tiny class's rows look new too, but
     lie alone, and so cannot account for a crowd of suspects.
     """
-    hidden, chances, cells = (
-        codes < 0,
-        special.expit(log_odds),
-        _cells(codes, places, log_odds, walks),
-    )
+    hidden, chances = codes < 0, special.expit(log_odds)
+    cells, in_crowd = _cells(codes, places, log_odds, walks)
     labelled = np.zeros((codes.max() + 1, cells.max() + 1))
     np.add.at(labelled, (codes[~hidden], cells[~hidden]), weights[~hidden])
     batch, new = (
@@ -55,6 +52,9 @@ def fit_shares(
     )
     sizes, excess, shape = labelled.sum(axis=1), new.sum(), new / new.sum()
     expected = sizes * batch.sum() / sizes.sum()
+
+    has_suspect = np.bincount(codes[~hidden], in_crowd[~hidden]) > 0
+    penalty = np.where(has_suspect, settings.growth_penalty, settings.unseen_growth_penalty)
 
     # The likelihood has a peak for each class that might be the suspects, so the likeliest start.
     suspicion = (np.bincount(codes[~hidden], chances[~hidden]) + 0.5) / np.bincount(codes[~hidden])
@@ -74,12 +74,12 @@ def fit_shares(
         given = counts[:, :, None] * spreads * seen[:, None]
         totals = given.sum(axis=2)
         spreads = (labelled + given) / (sizes + totals)[:, :, None] + 1e-100
-        counts = totals / (1 + settings.growth_penalty / (counts + expected)) + 1e-100
+        counts = totals / (1 + penalty / (counts + expected)) + 1e-100
         news = news * (seen @ shape)
     likelihoods = (
         special.xlogy(labelled, spreads).sum(axis=(1, 2))
         + (special.xlogy(batch, means()) - means()).sum(axis=1)
-        - settings.growth_penalty * np.log1p(counts / expected).sum(axis=1)
+        - np.log1p(counts / expected) @ penalty
     )
     none = 1 + likelihoods[1:].argmax()
     return SharesFit(likelihoods[0] - likelihoods[none], counts[0] / sizes, counts[none] / sizes)
@@ -87,13 +87,15 @@ def fit_shares(
 
 def _cells(
     codes: np.ndarray, places: np.ndarray, log_odds: np.ndarray, walks: np.ndarray
-) -> np.ndarray:
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's cell, and whether it is a suspect that lies among others."""
     hidden = codes < 0
     ranked = -np.sort(-log_odds[hidden])
     suspects = ranked[: max(int(special.expit(ranked).sum()), MIN_SUSPECTS)]
     band = np.searchsorted(np.quantile(log_odds[~hidden], BANDS), log_odds)
     is_suspect = log_odds >= suspects[-1]
     band[is_suspect] = len(BANDS) + 1 + (log_odds[is_suspect] > np.median(suspects))
-    band[is_suspect & (walks < np.quantile(walks[is_suspect & hidden], ALONE))] = len(BANDS) + 3
+    in_crowd = is_suspect & (walks >= np.quantile(walks[is_suspect & hidden], ALONE))
+    band[is_suspect & ~in_crowd] = len(BANDS) + 3
     cells = band * MOST_PLACES + np.where(band < 2, places % MOST_PLACES, 0)
-    return np.unique(cells, return_inverse=True)[1]
+    return np.unique(cells, return_inverse=True)[1], in_crowd

@@ -36,8 +36,10 @@ class Labeller:
     def start(cls, found: InPlace, settings: Settings) -> Self:
         anchor = settings.anchor if found.forest is None else settings.forest_anchor
         cautious = not found.proven and settings.uses("clearance")
-        clearance = settings.clearance if cautious else None
-        return cls(found.codes, found.log_odds, found.error, anchor, clearance)
+        clearance = settings.clearance if found.forest is None else settings.forest_clearance
+        return cls(
+            found.codes, found.log_odds, found.error, anchor, clearance if cautious else None
+        )
 
     @property
     def chances(self) -> np.ndarray:
