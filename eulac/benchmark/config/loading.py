@@ -78,7 +78,8 @@ def _enter_compared_classes(config: Config) -> None:
     for at, path in enumerate(config.compare):
         if path not in config.methods and "." in path:
             config.compare[at] = name = path.rpartition(".")[2]
-            if config.methods.setdefault(name, Method(estimator=path)).estimator != path:
+            entry = config.methods.setdefault(name, Method.model_validate({"estimator": path}))
+            if entry.estimator != path:
                 raise ConfigError(f"compare: another method is called {name}; give yours an entry")
 
 

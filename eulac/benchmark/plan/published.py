@@ -57,12 +57,12 @@ def recorded_config(part: Part, experiment: str, dataset: str) -> Config | None:
     try:
         entry, data = part.config["experiments"][experiment], part.config["datasets"][dataset]
         shaping = {key: entry[key] for key in PROTOCOL_KEYS & set(entry)}
-        return Config(
-            **{key: part.config[key] for key in ("seed", "sizes")},
-            methods={},
-            datasets={dataset: {key: data[key] for key in {*Dataset.model_fields} & set(data)}},
-            experiments={experiment: {"show": "table", **shaping}},
-        )
+        kept = {key: part.config[key] for key in ("seed", "sizes")} | {"methods": {}}
+        kept["datasets"] = {
+            dataset: {key: data[key] for key in {*Dataset.model_fields} & set(data)}
+        }
+        kept["experiments"] = {experiment: {"show": "table", **shaping}}
+        return Config.model_validate(kept)
     except (KeyError, ValidationError):  # the trials' own record of their splits must do
         return None
 
