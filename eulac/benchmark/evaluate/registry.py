@@ -87,7 +87,7 @@ def h_score(y_true: ndarray, y_pred: ndarray) -> float | None:
     if not _mixed(y_true):
         return None
     new, *known = ((y_pred[y_true == code] == code).mean() for code in sorted(set(y_true)))
-    return harmonic_mean([new, fmean(known)])
+    return harmonic_mean([float(new), fmean(known)])
 
 
 @metric("Rows called new", better=NEITHER)

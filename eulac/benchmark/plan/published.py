@@ -57,7 +57,8 @@ def recorded_config(part: Part, experiment: str, dataset: str) -> Config | None:
     try:
         entry, data = part.config["experiments"][experiment], part.config["datasets"][dataset]
         shaping = {key: entry[key] for key in PROTOCOL_KEYS & set(entry)}
-        kept = {key: part.config[key] for key in ("seed", "sizes")} | {"methods": {}}
+        kept = {key: part.config[key] for key in ("seed", "sizes")}
+        kept["methods"] = {}
         kept["datasets"] = {
             dataset: {key: data[key] for key in {*Dataset.model_fields} & set(data)}
         }
