@@ -1,4 +1,4 @@
-"""Prints each figure of docs/{performance,selection,media}.md, each ratio from one run."""
+"""Prints each figure of docs/{performance,selection,media,review}.md, each ratio from one run."""
 
 import argparse
 from collections.abc import Callable, Sequence
@@ -11,6 +11,7 @@ from .flags import flags, many_flags
 from .limits import damage, limits
 from .measure import Bench, CommandError
 from .media import languages, photos, vision
+from .review import review
 from .sizes import classes, columns, output, rows
 from .solvers import drift, floor, mnist, scaling, small, streaming, switch
 from .suite import table1
@@ -21,7 +22,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
         *(rows, output, columns, classes, limits, damage),
         *(small, drift, floor, scaling, streaming, switch, mnist),
         *(table1, flags, many_flags),
-        *(languages, photos, vision),
+        *(languages, photos, vision, review),
     )
 }
 

@@ -40,6 +40,11 @@ class MonitorResult(BatchFindings, ScanResult):
         """The model of the labelled rows and this batch, which takes a fit of its own."""
         return self._refit()
 
+    def _page(self, path: Any) -> str:
+        from .._review.monitor_report import monitor_report
+
+        return monitor_report(self, path)
+
     __repr__ = ScanResult.__repr__
 
     def __str__(self) -> str:

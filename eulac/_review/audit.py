@@ -4,11 +4,23 @@ from collections.abc import Sequence
 from typing import Any
 
 from .._audit.keys import Key
-from .._scan.decide import count_interval
+from .._scan.auditing import population
+from .._scan.auditing.drawing import next_round
+from .._scan.decide import AUDIT_LABELS, count_interval
+from .._scan.fitting import Fitted
 
 
-def offline_round(keys: Sequence[str], rows: Sequence[int]) -> dict[str, Any]:
-    """``rows`` are the page's numbers of the rows with these audit keys.
+def next_keys(fitted: Fitted) -> list[str]:
+    """Of the next round, or none if every row has been drawn."""
+    earlier = fitted.gathered.audit
+    if earlier and len(earlier.keys) >= population.members(fitted.gathered.batches).sum():
+        return []
+    blocks = next_round(fitted, AUDIT_LABELS, False).blocks
+    return [key for _, added in blocks for key in [*added.values()][-2]]  # the label comes last
+
+
+def offline_round(keys: Sequence[str], rows: Sequence[int] | None) -> dict[str, Any]:
+    """``rows`` are the page's numbers of those rows, where they are not their positions.
 
     For a first round, each stratum brings its Clopper-Pearson limits for every count of new rows.
     """
@@ -25,7 +37,7 @@ def offline_round(keys: Sequence[str], rows: Sequence[int]) -> dict[str, Any]:
     return {
         "round": design.round,
         "keys": list(keys),
-        "rows": list(rows),
+        "rows": list(rows or (key.position for key in read)),
         "stratum": [key.stratum for key in read],
         "strata": strata if design.round == 1 else None,
     }

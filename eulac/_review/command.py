@@ -44,3 +44,17 @@ def next_scan(request: Request, report: Any) -> dict[str, Any]:
     words += {True: ["--header"], False: ["--no-header"], None: []}[request.reading.header]
     words += ["--report", operand(report), "--labels", DOWNLOAD]
     return {"command": shell(words), "python": False}
+
+
+def next_monitor_commands(folder: Any, batch: int, report: Any) -> dict[str, Any]:
+    """The page adds the groups' numbers to ``mute`` and ``merge``."""
+
+    def command(name: str, *words: str) -> str:
+        return shell(["eulac", "monitor", name, operand(folder), *words])
+
+    return {
+        "command": command("label", DOWNLOAD),
+        "mute": command("mute"),
+        "merge": command("merge"),
+        "scan": command("scan", str(batch), "--report", operand(report)),
+    }

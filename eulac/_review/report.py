@@ -10,11 +10,8 @@ import numpy as np
 from .._features.images import thumbnail
 from .._scan import describing
 from .._scan.answers import answered_blocks
-from .._scan.auditing import population
-from .._scan.auditing.drawing import next_round
 from .._scan.auditing.reading import AUDIT_KEY
 from .._scan.columns import spaced, used
-from .._scan.decide import AUDIT_LABELS
 from .._scan.findings import Findings
 from .._scan.fitting import Fitted
 from .._scan.returned import KEY, has_vectors, keys_of
@@ -24,13 +21,12 @@ from .._scan.wording import listed
 from ..discovery import KNOWN
 from . import map as row_map
 from . import summary
-from .audit import offline_round
+from .audit import next_keys, offline_round
 from .command import next_scan
 from .page import page
-from .rows import Rows, cells, legible
+from .rows import Rows, class_examples, legible, most_rows
 
-MOST_ROWS, MOST_CHARACTERS, MOST_IMAGES = 100_000, 30_000_000, 5000
-EXAMPLES_OF_A_CLASS = 4
+MOST_ROWS, MOST_IMAGES = 100_000, 5000
 SIDE, AUDIT_SIDE = 96, 256  # of a thumbnail, in pixels
 
 
@@ -46,9 +42,12 @@ def content(found: Findings, fitted: Fitted) -> dict[str, Any]:
         describing.shown_columns(fitted, found.groups), gathered.text, gathered.image, hints
     )
 
-    most, total = _most_rows(fitted, rows), sum(own.source.rows or 0 for own in gathered.batches)
+    most = most_rows(
+        first.take(spaced(len(first))), rows, MOST_IMAGES if rows.images else MOST_ROWS
+    )
+    total = sum(own.source.rows or 0 for own in gathered.batches)
     drawn = row_map.chosen(group, best, ~fitted.hidden)
-    wanted = [drawn, _class_examples(fitted)]
+    wanted = [drawn, class_examples(np.flatnonzero(~fitted.hidden), best)]
     if is_whole := total <= most:
         _add_batches(rows, fitted)
     else:
@@ -57,49 +56,39 @@ def content(found: Findings, fitted: Fitted) -> dict[str, Any]:
         wanted += [new, others[~np.isin(others, new)][: most - len(new)]]
     numbers = _add_fitted(rows, fitted, np.unique(np.concatenate(wanted)))
 
-    audit = _audit(fitted) if is_whole else None
+    keys = next_keys(fitted) if is_whole else []
+    audit = offline_round(keys, None) if keys else None
     vectors = getattr(fitted.model.estimator, "_space", sketch)(fitted.X[drawn])
     batches = [summary.batch(own.file, own) for own in found.batches]
     groups = [
         summary.group(found, own, [batch.group_sizes[at] for batch in found.batches])
         for at, own in enumerate(found.groups)
     ]
-    told = rows.content() | {"whole": is_whole, "pictures": _pictures(rows, audit)}
-    identity = json.dumps([rows.values, audit and audit["keys"]])
-    return {
+    told = {
         "title": legible(listed([own.file for own in found.batches], 3)),
-        "id": hashlib.sha256(identity.encode()).hexdigest()[:16],
         "summary": summary.summary(found, batches, groups),
-        "rows": told,
+        "rows": rows.content() | {"whole": is_whole},
         "map": row_map.draw(numbers[drawn], vectors),
-        "audit": audit,
         "naming": {
             "known": sorted(gathered.known),
             "nameless": fitted.model.augmented_label,
             "keepCase": request.keep_case,
         },
-        "download": {
-            "label": gathered.label or "label",
-            "rowKey": KEY,
-            "auditKey": AUDIT_KEY,
-            "columns": _carried(fitted, rows),
-        },
     }
+    return for_offline(told, rows, audit, gathered.label or "label", _carried(fitted, rows))
 
 
-def _most_rows(fitted: Fitted, rows: Rows) -> int:
-    table = fitted.gathered.batches[0].sample.table
-    table = table.take(spaced(len(table)))
-    characters = sum(len(cell) + 3 for name in rows.columns for cell in cells(table, name))
-    most = MOST_IMAGES if rows.images else MOST_ROWS
-    return min(most, MOST_CHARACTERS * len(table) // max(characters, 1))
-
-
-def _class_examples(fitted: Fitted) -> np.ndarray:
-    best, labelled = fitted.answers.best_known, np.flatnonzero(~fitted.hidden)
-    order = labelled[np.argsort(best[labelled], kind="stable")]
-    rank = np.arange(len(order)) - np.searchsorted(best[order], best[order])
-    return order[rank < EXAMPLES_OF_A_CLASS]
+def for_offline(
+    told: dict[str, Any], rows: Rows, audit: dict[str, Any] | None, label: str, carried: list[int]
+) -> dict[str, Any]:
+    """Adds what a server would give on demand. The browser keeps decisions under ``id``."""
+    identity = json.dumps([rows.values, audit and audit["keys"]])
+    return told | {
+        "id": hashlib.sha256(identity.encode()).hexdigest()[:16],
+        "audit": audit,
+        "pictures": _pictures(rows, audit),
+        "download": {"label": label, "rowKey": KEY, "auditKey": AUDIT_KEY, "columns": carried},
+    }
 
 
 def _add_batches(rows: Rows, fitted: Fitted) -> None:
@@ -131,15 +120,6 @@ def _add_fitted(rows: Rows, fitted: Fitted, wanted: np.ndarray) -> np.ndarray:
             keys = [""] * len(own) if labelled.all() else keys_of(table, rows.columns)
             rows.add(table, keys, group, fitted.model.classes_[best], novelty, labelled)
     return numbers
-
-
-def _audit(fitted: Fitted) -> dict[str, Any] | None:
-    earlier = fitted.gathered.audit
-    if earlier and len(earlier.keys) >= population.members(fitted.gathered.batches).sum():
-        return None
-    drawn = next_round(fitted, AUDIT_LABELS, False)
-    keys = [key for _, added in drawn.blocks for key in [*added.values()][-2]]  # before the label
-    return offline_round(keys, drawn.positions.tolist())
 
 
 def _pictures(rows: Rows, audit: dict[str, Any] | None) -> list[str] | None:

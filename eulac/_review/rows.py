@@ -12,6 +12,8 @@ from .._features.images import image_paths
 from .._scan import wording
 from .._tables import Table
 
+MOST_CHARACTERS = 30_000_000  # in all cells of a page
+EXAMPLES_OF_A_CLASS = 4
 # Control characters but tab and line break, and those that turn the direction of later text.
 UNSEEN = regex.compile(r"[[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]--[\t\n]]", regex.V1)
 
@@ -86,3 +88,16 @@ class Rows:
         ]
         told = legible({"columns": columns, "files": self.files, "names": [*self.names]})
         return told | self.values | {"cells": self.cells}
+
+
+def most_rows(sample: Table, rows: Rows, most: int) -> int:
+    """Texts are never cut, so a page holds fewer rows where they are long."""
+    characters = sum(len(cell) + 3 for name in rows.columns for cell in cells(sample, name))
+    return min(most, MOST_CHARACTERS * len(sample) // max(characters, 1))
+
+
+def class_examples(labelled: np.ndarray, classes: np.ndarray) -> np.ndarray:
+    """The first few of each class, among the ``labelled`` row numbers."""
+    order = labelled[np.argsort(classes[labelled], kind="stable")]
+    rank = np.arange(len(order)) - np.searchsorted(classes[order], classes[order])
+    return order[rank < EXAMPLES_OF_A_CLASS]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from .._monitor.records import BatchStatus
 from .._scan import wording as say
 from .._scan.findings import Decision, Findings, FoundGroup
 from .rows import legible
@@ -44,7 +45,7 @@ def summary(
     )
 
 
-def estimate(decision: Decision) -> dict[str, Any]:
+def estimate(decision: Decision | BatchStatus) -> dict[str, Any]:
     return {
         "verdict": decision.verdict,
         "headline": decision.headline,

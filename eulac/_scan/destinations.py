@@ -114,6 +114,7 @@ def check_page(path: Location) -> None:
     if has_content(path):
         with path.open("rb") as file:
             is_html = file.read(200).lstrip().lower().startswith(b"<!doctype html")
+            file.seek(0)
             if not (is_html and any(mark in line for line in file for mark in PAGE_MARKS)):
                 raise _other_kind(path, "report")
 

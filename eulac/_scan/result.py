@@ -107,11 +107,14 @@ class ScanResult(Findings):
         ValueError
             If another kind of file is there.
         """
-        from .._review.report import report
-
         destinations.check_paths([location(path)], self.fitted.request.inputs)
         destinations.check_page(location(path))
-        write_text(location(path), report(self, self.fitted, path))
+        write_text(location(path), self._page(path))
+
+    def _page(self, path: str | Location) -> str:
+        from .._review.report import report
+
+        return report(self, self.fitted, path)
 
     def save(self, path: str | Location) -> None:
         """Write the model, for :func:`eulac.load` and ``eulac predict``.

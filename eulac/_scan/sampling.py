@@ -1,7 +1,8 @@
 """A random sample of bounded size from rows that pass by in blocks."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +16,7 @@ from .labels import check_count
 MOST_ROWS, MOST_WIDE_ROWS, FEWEST_ROWS = 100_000, 20_000, 2000
 NARROW_CELLS, MOST_CELLS = 5 * 10**6, 5 * 10**7
 LEAST_OF_A_CLASS = 10
+STAGE_LISTENER = ContextVar[Callable[[str], None] | None]("stage listener", default=None)
 
 
 def with_progress(source: Source, doing: str) -> Iterator[Table]:
@@ -29,6 +31,8 @@ def with_progress(source: Source, doing: str) -> Iterator[Table]:
 
 def stage(doing: str) -> tqdm:
     """A context that says on a terminal what takes the time."""
+    if listener := STAGE_LISTENER.get():
+        listener(doing)
     return tqdm(desc=doing, bar_format="{desc}...", leave=False, disable=None)
 
 

@@ -43,6 +43,7 @@ def _parser() -> argparse.ArgumentParser:
     table_arguments.fit(command("fit", "learn from a labelled file and an unlabelled one"))
     table_arguments.predict(command("predict", "add `prediction` and `novelty` to a file's rows"))
     table_arguments.monitor(command("monitor", "scan batch after batch, and remember the groups"))
+    table_arguments.review(command("review", "open a monitor's page, to read and decide"))
 
     init = command("init", "write a ready benchmark suite into a folder")
     init.add_argument("folder", type=Path, metavar="DIR")

@@ -31,6 +31,12 @@ def seed(text: str) -> int:
     return int(text)
 
 
+def port(text: str) -> int:
+    if not 0 <= int(text) < 2**16:
+        raise ArgumentTypeError(f"{text} is not a port from 0 to 65535")
+    return int(text)
+
+
 def _repeatable(group: Any, flag: str, metavar: str, text: str, kind: type = str) -> None:
     group.add_argument(
         flag, action="append", default=[], type=kind, metavar=metavar, help=f"{text}; repeatable"
@@ -114,7 +120,7 @@ def _labelled(parser: ArgumentParser) -> Any:
 
 def _files(group: Any) -> None:
     group.add_argument(
-        "--report", type=location, metavar="FILE.html", help="write a page with a map"
+        "--report", type=location, metavar="FILE.html", help="write a page to read and decide on"
     )
     group.add_argument(
         "--to-label", type=count, metavar="N", help="write the N rows most worth labelling"
@@ -247,3 +253,9 @@ def monitor(parser: ArgumentParser) -> None:
     own = step("export", "write all labelled rows, or the current model")
     own.add_argument("-o", "--output", type=location, dest="rows", metavar="FILE", help="the rows")
     own.add_argument("--model", type=location, metavar="FILE")
+
+
+def review(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", help="made by `eulac monitor init`")
+    parser.add_argument("--port", type=port, default=0, metavar="N", help="default: a free one")
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")

@@ -20,7 +20,7 @@ def visit(browser):
     context, problems, opened = browser.new_context(), [], ["data:", "blob:"]
     context.set_default_timeout(60_000)
     context.on("weberror", lambda error: problems.append(str(error.error)))
-    context.on("console", lambda said: "ERR_CONNECTION" in said.text or problems.append(said.text))
+    context.on("console", lambda said: "net::ERR_" in said.text or problems.append(said.text))
     context.on("request", lambda own: own.url.startswith(tuple(opened)) or problems.append(own.url))
 
     def visit(address):

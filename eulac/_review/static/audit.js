@@ -23,7 +23,9 @@ function shortcuts() {
 
 function classExamples(name) {
   const given = app.audit.rows.filter((_, at) => app.answers.get(app.audit.keys[at]) === name);
-  const rows = distinct([...rowsWhere((row) => isLabelled(row) && bestName(row) === name), ...given], 4);
+  const asked = new Set(app.audit.rows), labelOf = (row) => (isLabelled(row) ? bestName(row) : app.labels.get(row));
+  const others = rowsWhere((row) => labelOf(row) === name && !asked.has(row));
+  const rows = distinct([...others.filter(isLabelled), ...given, ...others], 4);
   return [h("h2", null, `Examples of ${quoted(name)}`), rows.length ? examples(rows, { blind: true }) : h("p.quiet", null, "None yet.")];
 }
 
@@ -65,6 +67,7 @@ function question(at) {
   return [
     h("header.title", null, h("h1", null, "Audit"), h("span", { id: "position" }, `Row ${at + 1} of ${keys.length}`),
       h("progress", { value: done, max: keys.length, "aria-label": "Rows answered" })),
+    app.audit.earlier && h("p.bar.caution", null, `This round is of ${app.audit.earlier}, an earlier batch.`, drawButton("Audit the latest instead")),
     h("div.split.asking", null,
       h("section.panel", { "aria-label": "The row to label" },
         h("div", { id: "asked" }, cells(rows[at], { blind: true, large: true })),
@@ -85,7 +88,8 @@ function offlineResult() {
 }
 
 function servedResult() {
-  if (app.backend.isSaving() || !app.audit.result) return h("p", null, "Saving…");
+  if (app.backend.isSaving()) return h("p", null, "Saving…");
+  if (!app.audit.result) return h("p", null, "No row has a label, so there is no interval.");
   return figure(app.audit.result, "This is an exact 95% interval, from all rounds.");
 }
 
@@ -105,13 +109,13 @@ function finished() {
     app.redraw();
   };
   return [
-    h("header.title", null, h("h1", null, `Round ${round} of the audit is done`)),
+    h("header.title", null, h("h1", null, `Round ${round} of the audit is done`), app.audit.earlier),
     h("section.panel.narrow", { "aria-label": "Result" },
       app.backend.drawAudit ? servedResult() : offlineResult(),
       skipped.length > 0 && h("p", null, `${counted(skipped.length, "skipped row")} may be new or not, which widens the interval.`),
       h("div.bar", null,
         h("a.button.primary", { href: "#decisions", id: "onwards", "data-focus": true }, "Go to the decisions"),
-        app.backend.drawAudit && drawButton(`Label ${ROUND} more`))),
+        app.backend.drawAudit && drawButton(app.audit.earlier ? "Audit the latest batch" : `Label ${ROUND} more`))),
     h("details.panel.narrow", { id: "answers" }, h("summary", null, "Your answers"),
       h("ol.rows", null, keys.map((key, at) => h("li", null, h("div.fixed", null,
         cells(app.audit.rows[at], { blind: true, most: 5 }), button(title(app.answers.get(key)), revisit(key))))))),

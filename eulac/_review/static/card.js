@@ -15,7 +15,7 @@ export function size(group) {
 
 function history(group) {
   const { batches } = app.summary, shares = group.sizes.map((rows, at) => rows / batches[at].rows);
-  const first = batches[group.first ?? shares.findIndex((share) => share > 0)];
+  const first = batches[shares.findIndex((share) => share > 0)];
   return batches.length > 1 && first && h("div.history", null,
     sparkline(shares, batches.map((own) => own.name)),
     h("p", null, `First seen in ${first.name}. Now ${percent(shares.at(-1))}, after ${percent(shares.at(-2))}.`));

@@ -3,8 +3,8 @@
 import { SCATTERED } from "page/app.js";
 import { counted, quoted } from "page/words.js";
 
-export function replay(decisions, rows) {
-  const group = [...rows.group], groups = new Map(), log = [];
+export function replay(decisions, { rows, decided }) {
+  const group = [...rows.group], groups = new Map(decided), log = [];
   const byGroup = new Map(), byHand = new Map();
   const numbers = new Map(rows.key.map((key, row) => [key, row]));
 
@@ -12,7 +12,7 @@ export function replay(decisions, rows) {
   function ticked(decision) {
     const without = new Set(decision.without), found = [];
     group.forEach((id, row) => {
-      if (id !== decision.group) return;
+      if (id !== decision.group || rows.labelled[row]) return;
       if (without.has(rows.key[row])) group[row] = SCATTERED;
       else found.push(row);
     });

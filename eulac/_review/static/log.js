@@ -8,13 +8,15 @@ import { counted } from "page/words.js";
 const PLACEHOLDER = "DECISIONS.csv"; // as in command.py
 let progress = null;
 
+/** A monitor merges no group that has a name, so the labels come last. */
 function commands(file) {
-  const { command, mute, merge } = app.content.next, at = command.lastIndexOf(PLACEHOLDER);
-  const lines = file ? [command.slice(0, at) + file.name + command.slice(at + PLACEHOLDER.length)] : [];
+  const { command, mute, merge, scan } = app.content.next, at = command.lastIndexOf(PLACEHOLDER), lines = [];
   for (const { kind, group, into } of app.backend.decisions()) {
     if (kind === "mute" && mute) lines.push(`${mute} ${group}`);
-    if (kind === "merge" && merge) lines.push(`${merge} ${group} ${into}`);
+    if (kind === "merge" && merge && !new Map(app.content.decided).get(into)?.name) lines.push(`${merge} ${group} ${into}`);
   }
+  if (file) lines.push(command.slice(0, at) + file.name + command.slice(at + PLACEHOLDER.length));
+  if (scan && lines.length) lines.push(scan);
   return lines.join("\n");
 }
 

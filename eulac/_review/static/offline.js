@@ -36,7 +36,7 @@ export function offline(content) {
   const decisions = () => read("decision/").sort((one, other) => one.time - other.time);
 
   function load() {
-    Object.assign(app, replay(decisions(), content.rows), { answers: new Map(read("answer/")) });
+    Object.assign(app, replay(decisions(), content), { answers: new Map([...(content.answered ?? []), ...read("answer/")]) });
   }
 
   Object.assign(app, { content, summary: content.summary, audit: content.audit });
@@ -63,7 +63,7 @@ export function offline(content) {
       write(`answer/${key}`, [key, name]);
       app.answers.set(key, name);
     },
-    picture: (row) => content.rows.pictures[row],
+    picture: (row) => content.pictures[row],
     map: async () => content.map,
   };
 }

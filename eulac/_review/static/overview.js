@@ -13,7 +13,8 @@ const MOVED = "A class has moved where its rows look different from its labelled
   "Such rows can be mistaken for a new class, and hide one.";
 
 function nextStep() {
-  const { verdict, nextStep: told } = app.summary, [group] = openGroups();
+  const { verdict, nextStep: told } = app.summary, { monitor } = app.content;
+  const group = openGroups().find((own) => !monitor || own.sizes.at(-1) > 0);
   const step = (text, href, action) => [h("p", null, h("b", null, "Next: "), text), href && h("a.button.primary", { href }, action)];
   const isDone = isAuditDone(), hasDecisions = app.backend.scanAgain ? app.unscanned : app.log.length > 0 || isDone;
   if (verdict === "inconclusive" && (app.backend.drawAudit || (app.audit && !isDone))) {
@@ -65,11 +66,13 @@ function groups() {
   const { groups: all, scattered } = app.summary;
   const open = openGroups(), decided = all.filter((group) => !open.includes(group));
   const cards = (some) => some.length > 0 && h("div.cards", null, some.map(card));
-  const rest = open.slice(OPEN_CARDS);
+  const rest = open.slice(OPEN_CARDS), isRoomy = all.length <= OPEN_CARDS;
   return (all.length > 0 || scattered > 0) && section("groups",
     app.summary.verdict === "inconclusive" ? "Groups that may be new" : all.length ? "Groups" : "Strays",
-    cards([...open.slice(0, OPEN_CARDS), ...decided]),
-    rest.length > 0 && h("details", { id: "smaller" }, h("summary", null, counted(rest.length, "smaller group")), cards(rest)),
+    cards([...open.slice(0, OPEN_CARDS), ...(isRoomy ? decided : [])]),
+    rest.length > 0 && h("details", { id: "smaller" }, h("summary", null, counted(rest.length, "further group")), cards(rest)),
+    !isRoomy && decided.length > 0 &&
+      h("details", { id: "decided" }, h("summary", null, counted(decided.length, "decided group")), cards(decided)),
     scattered > 0 && h("p.quiet", null, "Unlike the known classes, but in no group: ",
       h("a", { href: "#rows?show=strays" }, counted(scattered, "row")), "."));
 }

@@ -1,13 +1,13 @@
 // The backend of `eulac review`: the monitor keeps every decision. Addresses are relative, and so
 // carry the token of the page's own.
 
-import { app, attempt } from "page/app.js";
+import { app } from "page/app.js";
 import { showProblem } from "page/dom.js";
 
 const GONE = "The server does not answer, so this was not saved. Start `eulac review` again: it has all earlier decisions.";
 
-async function ask(path, body) {
-  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+async function ask(path, body, keepalive = false) {
+  const post = { method: "POST", keepalive, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
   const response = await fetch(path, body && post).catch(() => {
     throw new Error(GONE);
   });
@@ -16,7 +16,7 @@ async function ask(path, body) {
 }
 
 export async function served() {
-  let queue = Promise.resolve(), revision, map;
+  let queue = Promise.resolve(), revision, map, waiting = 0;
   const unsaved = new Map(); // audit answers on their way
 
   /** Requests go one at a time, so that a late reply never hides a newer one. */
@@ -48,12 +48,15 @@ export async function served() {
 
   /** Catches up with other tabs and commands. */
   const catchUp = () => inTurn(async () => {
-    if ((await ask("progress")).revision !== revision) await attempt(load);
+    if ((await ask("progress")).revision === revision) return;
+    await load();
+    app.redraw();
   }).catch(() => {});
 
   await load();
   addEventListener("focus", catchUp);
-  addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
+  addEventListener("hashchange", catchUp);
+  addEventListener("pagehide", () => unsaved.forEach((name, key) => ask("answer", { key, name }, true)));
 
   return {
     decide: (decision) => change("decide", decision),
@@ -64,22 +67,25 @@ export async function served() {
       const before = app.answers.get(key);
       app.answers.set(key, name);
       unsaved.set(key, name);
+      waiting += 1;
       inTurn(async () => {
+        let isChanged = true;
         try {
           await ask("answer", { key, name });
+          if (unsaved.get(key) === name) unsaved.delete(key);
+          isChanged = waiting === 1 && app.audit.keys.every((own) => app.answers.has(own));
+          if (isChanged) await load(); // for the interval
         } catch (error) {
+          unsaved.delete(key);
           if (before) app.answers.set(key, before);
           else app.answers.delete(key);
           showProblem(error.message);
-          app.redraw();
-          return;
-        } finally {
-          if (unsaved.get(key) === name) unsaved.delete(key);
         }
-        if (!unsaved.size && app.audit.keys.every((own) => app.answers.has(own))) await attempt(load);
+        waiting -= 1;
+        if (isChanged) app.redraw();
       });
     },
-    isSaving: () => unsaved.size > 0,
+    isSaving: () => waiting > 0,
     async scanAgain(onProgress) {
       let progress = await inTurn(() => ask("scan", { batch: app.content.batch }));
       while (progress.running) {
