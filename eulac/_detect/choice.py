@@ -37,10 +37,15 @@ def detect(
             return moved
     shifted = shifted or drift.shifted or bool(len(drift.empty))
     found = detect_in_place(X, codes, theta, shifted, exact, settings, rng)
-    if theta is None and (moved := _missed_drift(X, codes, drift, found, settings, rng)):
+    apart = drift.apart
+    if theta is None and not apart and (apart := _is_all_new(found, settings)):
+        reason = "Almost no unlabelled row lies among the labelled ones."
+        if moved := detect_moved(X, codes, None, apart, reason, settings, rng):
+            return moved
+    elif theta is None and (moved := _missed_drift(X, codes, drift, found, settings, rng)):
         return moved
     # With the samples apart and unexplained, every row is new or every class has moved far.
-    return replace(found, interval=(0.0, 1.0), detection_limit=None) if drift.apart else found
+    return replace(found, interval=(0.0, 1.0), detection_limit=None) if apart else found
 
 
 def vanished(counts: np.ndarray) -> np.ndarray:
@@ -58,6 +63,12 @@ def _only_vanished(drift: Examination, moved: Moved, settings: Settings) -> bool
     kinds = labelled, names[moved.chances < 0.5]
     counts = np.array([np.bincount(own, minlength=labelled.max() + 1) for own in kinds])
     return bool(vanished(counts)[drift.empty].all())
+
+
+def _is_all_new(found: Detection, settings: Settings) -> bool:
+    known = np.sum(1 - found.chances)
+    few = found.new_share > settings.mostly_new and known < settings.min_known_rows
+    return bool(few and settings.uses("all_new_check"))
 
 
 def _missed_drift(
@@ -97,6 +108,8 @@ def _is_fringe(drift: Examination, found: Detection, settings: Settings) -> bool
 
     Added noise does that. It leaves no clear hole, so the test for drift may miss it.
     """
+    if drift.mixing.thinning()[1] > settings.fringe_thinning:
+        return False
     _, tested, judged = np.intersect1d(drift.sample, found.rows, return_indices=True)
     hidden = found.codes[judged] < 0
     called, company = found.log_odds[judged][hidden] > 0, drift.mixing.company[tested][hidden]

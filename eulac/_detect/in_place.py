@@ -111,7 +111,8 @@ def _evidence(
     both = np.hstack([features, trees.forest_features(own, hidden)])
     with_forest = fit_mixture(both, hidden, twins, settings)
     needed = (1 + settings.min_forest_gain) * fit.gain + settings.significant_gain
-    if fit.gain > 2 * settings.significant_gain and with_forest.gain < needed:
+    clean = interval.visibility(votes, codes, settings) > settings.clean_visibility
+    if clean and fit.gain > 2 * settings.significant_gain and with_forest.gain < needed:
         return Evidence(features, votes, fit, "Trees add little to what the kernels see.")
     return Evidence(both, votes, with_forest, "Trees can see what distances miss.", forest)
 

@@ -20,6 +20,7 @@ PARTS = {
     "clearance": "while nothing is proven, only a row far above the usual novelty is new",
     "collapse_check": "drift is tried where θ falls far below the rows among labelled ones",
     "fringe_check": "drift is tried where the suspects lie around the known classes",
+    "all_new_check": "drift is tried where almost every row looks new",
     "vanished_check": "a class that left its place and is nowhere else has not moved",
     "second_start": "under long drift, aligning also starts from equal means and spreads",
     "self_training": "the rounds after the first",
@@ -55,9 +56,10 @@ class Settings(NamedTuple):
 
     # The mixture. Weights are per standard deviation of the labelled rows' features.
     kernel_weights: tuple[float, ...] = (1.15, 0.7, 0.3, 0.2, 0.35, 1.3)
-    forest_weights: tuple[float, ...] = (0.93, 0.67)
-    weights_with_forest: float = 0.75  # a factor on all weights, where both detectors speak
+    forest_weights: tuple[float, ...] = (2.0, 1.3)
+    weights_with_forest: float = 0.55  # a factor on all weights, where both detectors speak
     min_forest_gain: float = 0.1  # of the kernels' gain, where those alone have proof
+    clean_visibility: float = 0.9  # and where the known classes are this distinct
     slope_spread: float = 0.2  # the prior on the log of the weights' common factor
     weight_spread: float = 0.5  # on the log of each one's own factor
     class_spread: float = 1.5  # on the log of a class's own ratio of unlabelled rows
@@ -65,10 +67,8 @@ class Settings(NamedTuple):
     significant_gain: float = 3.5  # in log likelihood; with nothing new, 97% of fits gain less
     gain_if_apart: float = 2.3  # a cluster beyond a gap was not picked by the counts
     shift_chance: float = 0.01  # below this p-value, each class gets its own ratio
-    growth_penalty: float = 1.0  # in log likelihood, for each e-fold growth of a class
-    unseen_growth_penalty: float = (
-        2.5  # the same, if none of its labelled rows is among the suspects
-    )
+    growth_penalty: float = 2.5  # in log likelihood, for each e-fold growth of a class
+    growth_relief: float = 1.5  # the penalty is divided by 1 + this × its labelled suspects
 
     # The interval
     visible_specificity: float = 0.98  # a row is visible above this share of the other classes'
@@ -96,8 +96,11 @@ class Settings(NamedTuple):
     min_second_start_share: float = 0.55  # of the rows, to overrule "all are new"
     far_drift_threshold: float = 0.85  # the log of the drift over the rows' spacing
     far_drift_classes: float = 0.6  # the share of the classes that such rows must fall into
+    min_known_rows: int = 10  # fewer, in a batch that is mostly new, cannot show that nothing moved
+    mostly_new: float = 0.85
     collapse_ratio: float = 0.65  # θ over the rough θ; overlapping new classes give 0.65 to 1
-    fringe_ratio: float = 0.55  # of known rows' labelled neighbours; new classes have 0.1 to 0.5
+    fringe_ratio: float = 0.4  # of known rows' labelled neighbours, which new classes rarely have
+    fringe_thinning: float = -1.0  # the z of the test for drift, which a fringe lowers a little
 
     # Self-training. Two widths serve compact and diffuse classes; heavy tails suit tables.
     wide: Kernel = Kernel(3, 0.1)

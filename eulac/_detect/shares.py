@@ -53,8 +53,9 @@ def fit_shares(
     sizes, excess, shape = labelled.sum(axis=1), new.sum(), new / new.sum()
     expected = sizes * batch.sum() / sizes.sum()
 
-    has_suspect = np.bincount(codes[~hidden], in_crowd[~hidden]) > 0
-    penalty = np.where(has_suspect, settings.growth_penalty, settings.unseen_growth_penalty)
+    # Each labelled row among the suspects speaks for their being of its class.
+    among_suspects = np.bincount(codes[~hidden], in_crowd[~hidden])
+    penalty = settings.growth_penalty / (1 + settings.growth_relief * among_suspects)
 
     # The likelihood has a peak for each class that might be the suspects, so the likeliest start.
     suspicion = (np.bincount(codes[~hidden], chances[~hidden]) + 0.5) / np.bincount(codes[~hidden])
