@@ -98,6 +98,7 @@ class Settings(NamedTuple):
     far_drift_classes: float = 0.6  # the share of the classes that such rows must fall into
     min_known_rows: int = 10  # fewer, in a batch that is mostly new, cannot show that nothing moved
     mostly_new: float = 0.85
+    slight_drift: float = 0.2  # the log of the drift over the rows' spacing, at most
     collapse_ratio: float = 0.65  # θ over the rough θ; overlapping new classes give 0.65 to 1
     fringe_ratio: float = 0.4  # of known rows' labelled neighbours, which new classes rarely have
     fringe_thinning: float = -1.0  # the z of the test for drift, which a fringe lowers a little
@@ -128,9 +129,11 @@ class Settings(NamedTuple):
     min_group_rows: int = 8
     min_cohesion: float = 0.4  # of a group's closest neighbours lie in it
     group_chance: float = 1e-5  # that a piece of a known class holds so few labelled rows
-    called_new_share: float = 0.8
+    apart_chance: float = 0.01  # the same, under drift, for a group that stands apart
+    called_new_share: float = 0.8  # of its rows
     known_class_penalty: float = 0.2  # in links, for each unit of novelty
     ample_labels: int = 60  # with fewer in a class, the graph judges better than the classifier
+    max_leak: float = 0.05  # of a group's neighbours are known rows, if it is to stand apart
     max_impurity: float = 0.02  # of the known classes, if communities are to say what is new
     classifier_weight: float = 0.3  # beside the neighbours' vote, whose shares sum to 1
 

@@ -21,7 +21,7 @@ LEAST_CHANGE = 1.5  # the factor by which a class must have grown or shrunk, bes
 
 def no_changes() -> Bunch:
     empty = {key: [] for key in ("moved", "vanished", "grew", "shrank", "columns", "separating")}
-    return Bunch(**empty, shares_changed=False)
+    return Bunch(**empty, shares_changed=False, slight=False)
 
 
 def doubts(found: Detection, classes: np.ndarray) -> list[tuple[str, str]]:
@@ -55,7 +55,8 @@ def report(
     if not (drift.detected or has_moved):
         return told
     codes, answers, names = codes[drift.sample], answers[drift.sample], column_names(estimator)
-    if has_moved:
+    if isinstance(found, Moved):
+        told.slight = found.survey.is_slight
         told.moved = classes[_moved(drift, _counts(codes, codes, answers), vanished)].tolist()
     differing = differing_columns(drift.rows, codes, answers)
     told.columns = names[np.r_[drift.separating, differing]].tolist()

@@ -80,9 +80,10 @@ class RefinedEULAC(KernelClassifier):
         Whether the fit allowed for drift. If classes moved, ``theta_interval_`` allows for the
         rows that may be either moved or new.
     drift_ : Bunch
-        ``moved``, ``vanished``, ``grew`` and ``shrank`` list classes, ``shares_changed`` is a bool,
-        ``columns`` lists those that differ most, and ``separating`` those that alone tell the
-        samples apart, which the model ignores. Columns go by name if X has names, else by position.
+        ``moved``, ``vanished``, ``grew`` and ``shrank`` list classes. ``shares_changed`` is a bool,
+        as is ``slight``, for a move shorter than the rows' spacing. ``columns`` lists those that
+        differ most, and ``separating`` those that alone tell the samples apart, which the model
+        ignores. Columns go by name if X has names, and otherwise by position.
     held_out_codes_, held_out_novelty_ : arrays with an entry for each row of the fit
         Its answer's place in ``classes_`` (-1 is augmented) and its novelty, from scores that did
         not see the row.

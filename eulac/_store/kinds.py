@@ -150,6 +150,7 @@ KINDS["finder"] = Kind(
     labels=Array("rows").at("labels_"),
     parts=Array("rows").at("_parts"),
     order=Array(None).at("_order"),
+    least_new=Maybe(NUMBER).at("_least_new"),
     defers=FLAG.at("_classifier_decides"),
     space=Record(Space, view=VIEW, centre=Array(None), spherical=FLAG).at("_place"),
     voters=Record(Voters, Z=Array("n", None), parts=Array("n"), reach=Array("n")).at("_voters"),

@@ -20,6 +20,7 @@ from ._description import Group, as_numbers, contrasts, telling_words
 from ._grouping import find_groups
 from ._numbering import KNOWN, SCATTERED, largest_first
 from ._prior import clustering_prior, fitted_classifier, graph_rows
+from ._soundness import share_apart
 from ._space import centres, impurity, learned_space
 from ._suggestion import labelling_order, typical_first
 from ._vote import Voters
@@ -75,7 +76,7 @@ class NewClassFinder(AugmentedClassifier):
     estimator_ : RefinedEULAC
         The fitted classifier.
     theta_, theta_interval_, detection_limit_, doubts_, repeats_, detector_, drift_detected_, drift_
-        Those of ``estimator_``.
+        Those of ``estimator_``. Under slight drift, groups that stand apart narrow the interval.
 
     Examples
     --------
@@ -92,6 +93,7 @@ class NewClassFinder(AugmentedClassifier):
     }
     _dense: ClassVar[bool] = False
     _voters: Voters
+    _least_new: float | None
 
     def __init__(
         self,
@@ -154,7 +156,10 @@ class NewClassFinder(AugmentedClassifier):
         for _ in range(FOCUSED_ROUNDS if settings.uses("focus") and first.can_focus(parts) else 0):
             self._place = first.focused(rows, parts)
             parts = find_groups(self._place(rows), prior, wanted, settings, rng)
-        self._voters = Voters.chosen(self._place(rows), parts, len(prior.expected_sizes), rng)
+        Z = self._place(rows)
+        # Slight drift blurs the classes' edges, but does not make a group that stands apart.
+        self._least_new = share_apart(Z, parts, prior, settings) if self.drift_.slight else None
+        self._voters = Voters.chosen(Z, parts, len(prior.expected_sizes), rng)
 
     def _describe_fit(self, X: Rows, Z: np.ndarray, codes: np.ndarray) -> None:
         known, unlabelled = len(self.classes_) - 1, int(np.sum(codes < 0))
@@ -188,7 +193,10 @@ class NewClassFinder(AugmentedClassifier):
 
     @property
     def theta_interval_(self) -> tuple[float, float]:
-        return self.estimator_.theta_interval_
+        low, high = self.estimator_.theta_interval_
+        if self._least_new and low < high:
+            high = max(self.theta_, min(high, 1 - self._least_new))
+        return low, high
 
     @property
     def detection_limit_(self) -> float | None:

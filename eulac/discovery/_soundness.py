@@ -71,5 +71,21 @@ def unsound(
         allowed = max(allowed, max(proven, prior.least_new) ** 2)
     # The labelled rows' counts cannot vouch for a small group in a large batch, but distance can.
     called_new = np.bincount(parts, prior.new) > settings.called_new_share * sizes
-    called_new &= settings.uses("called_new") and not prior.binding
+    called_new &= settings.uses("called_new")
+    if prior.binding:  # then all groups are called new, whether of a class or of rows that moved
+        leaks = np.ravel(between(graph, parts)[:, :known].sum(axis=1))
+        called_new &= (leaks <= settings.max_leak * sizes) & (chance < settings.apart_chance)
     return group & ~(solid & ((chance < allowed) | called_new))
+
+
+def share_apart(
+    Z: np.ndarray, parts: np.ndarray, prior: ClusteringPrior, settings: Settings
+) -> float:
+    """A lower bound on the unlabelled rows' share in groups that hardly touch a known class."""
+    known, hidden = len(prior.expected_sizes), int(np.sum(prior.codes < 0))
+    rows = np.flatnonzero(parts >= known)
+    around = parts[nearest(Z[rows], 4 * CLOSEST, Z, rows)]
+    leaks = np.bincount(parts[rows], np.mean((around >= 0) & (around < known), axis=1))
+    sizes = np.bincount(parts[rows])
+    apart = int(sizes[leaks <= settings.max_leak * sizes].sum())
+    return float(stats.binomtest(apart, hidden).proportion_ci().low)

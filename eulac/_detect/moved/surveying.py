@@ -35,6 +35,11 @@ class Survey:
         return self.left > DEFAULTS.nearly_one_gap
 
     @property
+    def is_slight(self) -> bool:
+        """Whether the classes have moved by less than their rows lie apart."""
+        return bool(self.features["drift by spacing"][0] < DEFAULTS.slight_drift)
+
+    @property
     def is_known(self) -> np.ndarray:
         return log_odds(self.features) < 0
 
