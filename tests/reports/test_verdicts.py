@@ -77,6 +77,8 @@ def test_rates_have_counts_and_intervals(trials):
     folded = tabulated(trials, show="verdicts", width=3)[2]
     assert all(line in folded for line in (" & surge & 12 (0--53) & 100", " &  & 1/8 & 8/8 "))
     assert "4 draws from each of 2 data sets" in text
+    cut = trials[(trials["method"] == "Ours") | (trials["configuration"] == 0)]
+    assert "4 draws from each of 2 data sets (Share 1)." in tabulated(cut, show="verdicts")[1]
     assert "Share: no verdict of its own" in text
     assert numbers["p_value"].min() == 2 / 2**7
 

@@ -85,8 +85,8 @@ def _row(cells: list[Cell]) -> Iterator[str]:
 
 def _rows(rows: list[list[Cell]], stubs: int) -> Iterator[str]:
     """Of two columns of names, the first is given once for each run of rows."""
-    for before, row in pairwise([None, *rows]):
-        goes_on = before is not None and stubs > 1 and before[0] == row[0]
+    for before, row in pairwise([list[Cell](), *rows]):
+        goes_on = bool(before) and stubs > 1 and before[0] == row[0]
         if before and stubs > 1 and not goes_on:
             yield r"\addlinespace"
         elif before and max(len(cell.lines) for cell in before) > 1:

@@ -66,15 +66,17 @@ def _numbers(cells: pd.DataFrame) -> pd.DataFrame:
 def _trial_notes(trials: pd.DataFrame, view: View) -> list[Note]:
     tried = by_kind(trials, view)
     datasets, kinds = tried["dataset"].nunique(), tried["row"].unique()
-    draws = len(tried[["configuration", "sample"]].drop_duplicates())
+    counts = tried.drop_duplicates(["method", "configuration", "sample"])["method"].value_counts()
+    draws = counts.max()
+    fewer = ", ".join(f"{m} {counts[m]}" for m in view.methods if counts.get(m, draws) < draws)
     described = "; ".join(f"{kind}, {KINDS[kind]}" for kind in kinds if kind in KINDS)
     skipped = trials["dataset"][trials["status"] == "skipped"].unique()
     small = ", ".join(name for name in skipped if name in set(tried["dataset"]))
     return [
         Note(
             f"{draws} draw{'s' * (draws != 1)} from {'each of ' * (datasets != 1)}{datasets} data "
-            f"set{'s' * (datasets != 1)}. A rate is followed by its exact 95% binomial interval, "
-            "which takes the batches as independent, and by its count."
+            f"set{'s' * (datasets != 1)}{f' ({fewer})' * bool(fewer)}. A rate is followed by its "
+            "exact 95% binomial interval, which takes the batches as independent, and by its count."
         ),
         *[Note(f"Batches: {described}.")] * bool(described),
         *[Note(f"Some batches could not be drawn from {small}.")] * bool(small),
