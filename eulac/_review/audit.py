@@ -15,7 +15,7 @@ def next_keys(fitted: Fitted) -> list[str]:
     earlier = fitted.gathered.audit
     if earlier and len(earlier.keys) >= population.members(fitted.gathered.batches).sum():
         return []
-    blocks = next_round(fitted, AUDIT_LABELS, False).blocks
+    blocks = next_round(fitted, AUDIT_LABELS, keeps_lists=False, discreet=True).blocks
     return [key for _, added in blocks for key in [*added.values()][-2]]  # the label comes last
 
 

@@ -230,4 +230,9 @@ def _summary(history: History, folder: Path, batch: int) -> dict[str, Any]:
         for own in lasting
         if own.first_seen <= batch
     ]
-    return summary.summary(found, batches, groups)
+    told = summary.summary(found, batches, groups)
+    untold = legible([own.sentence for own in found.changes[reporting.HEADLINE_CHANGES :]])
+    return told | {
+        "events": untold + told["events"],
+        "hasEvents": told["hasEvents"] or bool(untold),
+    }

@@ -72,7 +72,12 @@ class Rows:
         values["novelty"] += np.nan_to_num(novelty.astype(float)).round(2).tolist()
         values["labelled"] += labelled.astype(int).tolist()
         for name, own in zip(self.columns, self.cells, strict=True):
-            own += cells(table, name)
+            found = cells(table, name)  # of a path, the folders above may be private
+            own += (
+                [str(Path(*Path(cell).parts[-2:])) for cell in found]
+                if name in self.images
+                else found
+            )
         self.paths += image_paths(table, self.images[0]) if self.images else []
 
     def content(self) -> dict[str, Any]:

@@ -1,5 +1,8 @@
 """Files with markup in a class, a column's name and the cells, and what a person does on a page."""
 
+import json
+import re
+
 import pandas as pd
 
 from tests.cli.weeks import KNOWN, LABELLED, QUIET, trees
@@ -19,6 +22,10 @@ def write_files(folder):
         frame = frame if name == names[0] else frame.drop(columns="kind")
         frame.to_csv(folder / name, index=False)
     return names
+
+
+def content_of(report):
+    return json.loads(re.search(r'id="content">(.*?)</script>', report.read_text())[1])
 
 
 def kind_of(text):

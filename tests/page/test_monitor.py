@@ -9,8 +9,10 @@ import threading
 import time
 from contextlib import chdir, contextmanager
 from http.client import HTTPConnection
+from pathlib import Path
 from urllib.parse import urlsplit
 
+import pandas as pd
 import pytest
 
 from eulac import Monitor
@@ -19,10 +21,12 @@ from eulac._review.desk import Decision, Desk
 from eulac.cli import main
 from tests.cli.weeks import KNOWN, refusal, trees
 from tests.page.driving import (
+    BATCH,
     FORMULA,
     MARKUP,
     OPTIONS,
     answer,
+    content_of,
     download,
     go,
     kind_of,
@@ -80,6 +84,13 @@ def test_a_report_closes_the_loop_with_the_commands_that_it_shows(visit, monitor
     assert [group.state for group in monitor.status().groups] == ["named", "muted"]
     assert (next_week(monitor) == FORMULA).mean() > 0.9
     assert "Muted." in visit(tmp_path / "copy/report.html").inner_text("#groups")
+
+
+def test_a_monitor_takes_the_audit_of_its_report(monitor):
+    audit = content_of(Path("report.html"))["audit"]
+    kinds = BATCH["kind"][audit["rows"]].replace("birch", f"birch{MARKUP}")
+    monitor.label(pd.DataFrame({"audit_key": audit["keys"], "kind": kinds}))
+    assert monitor.result().audit.new_classes.keys() == {"elm", "yew"}
 
 
 @serves

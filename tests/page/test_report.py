@@ -16,6 +16,7 @@ from tests.page.driving import (
     MARKUP,
     OPTIONS,
     answer,
+    content_of,
     download,
     go,
     kind_of,
@@ -36,7 +37,7 @@ def report(tmp_path_factory):
 
 @pytest.fixture
 def content(report):
-    return json.loads(re.search(r'id="content">(.*?)</script>', report.read_text())[1])
+    return content_of(report)
 
 
 @pytest.fixture

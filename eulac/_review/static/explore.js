@@ -9,7 +9,7 @@ import { search } from "page/search.js";
 import { counted, number } from "page/words.js";
 
 const ticked = new Set(); // of keys
-let onMap = null, shown = {}, lastAddress;
+let onMap = null, shown = {}, lastAddress, lastRows;
 
 function filter(show) {
   const [, kind, value] = show.match(/^(\S*) ?(.*)$/s);
@@ -39,13 +39,14 @@ export function explore(query) {
   const show = showMenu(query.get("show") ?? "");
   let matches = new Set(), listed = [];
   if (location.hash !== lastAddress) forget();
+  if (rows !== lastRows) [onMap, lastRows] = [null, rows]; // a monitor has a new batch
 
   const isTicked = (row) => ticked.has(rows.key[row]);
   const map = rowMap({
     isShown: (row) => matches.has(row),
     isTicked,
     onSelect(picked) {
-      onMap = picked.length ? new Set(picked.map((row) => `${rows.file[row]} ${rows.line[row]}`)) : null;
+      onMap = picked.length ? new Set(picked) : null;
       tickOnly(picked);
     },
   });
@@ -82,7 +83,7 @@ export function explore(query) {
     const isKind = filter(show.value), isFound = search(rows, find.value);
     const found = rowsWhere((row) => isKind(row) && isFound(row));
     matches = new Set(found);
-    listed = found.filter((row) => !onMap || onMap.has(`${rows.file[row]} ${rows.line[row]}`));
+    listed = found.filter((row) => !onMap || onMap.has(row));
     const examples = listed.filter(isLabelled).length;
     if (show.value === "new" || show.value === "strays") listed.sort((one, other) => rows.novelty[other] - rows.novelty[one]);
     fill(count, onMap ? `${counted(listed.length, "row")} picked on the map` : counted(listed.length - examples, "row"),

@@ -41,7 +41,7 @@ function actions(group, rows, { unticked }) {
   }
 
   count();
-  const muting = app.content.monitor ? "Its rows are still counted, and raise no alarm." : "That folds it away on this page. Only a monitor remembers it.";
+  const muting = app.content.monitor ? "Muted rows are still counted, and raise no alarm." : "Muting folds it away on this page; only a monitor remembers that.";
   return {
     count,
     element: h("div.actions", null,

@@ -46,7 +46,7 @@ function answer() {
       h("p.eyebrow", null, isPooled ? `All ${batches.length} batches together` : `What is new in ${last.name}`),
       h("h1", null, told.headline),
       isPooled && h("p", { id: "last" }, h("b", null, `The last batch, ${last.name}. `), `${last.headline}.`),
-      h("p", null, told.certainty, " ", h("span.quiet", null, told.assumption)),
+      h("p", null, told.certainty, " ", h(told.verdict === "new_classes" ? "span.quiet" : "span", null, told.assumption)),
       told.doubts.length > 0 && h("ul.caution", { id: "doubts" }, told.doubts.map((doubt) => h("li", null, doubt))),
       h(told.hasEvents ? "ul.events" : "ul.events.quiet", { id: "events" }, told.events.map((event) => h("li", null, event))),
       told.classes.some((own) => own.change === "moved") && h("p.quiet", null, MOVED),

@@ -37,7 +37,8 @@ def scores(fitted: Fitted) -> np.ndarray:
     return np.concatenate(parts)
 
 
-def next_round(fitted: Fitted, count: int, keeps_lists: bool) -> Round:
+def next_round(fitted: Fitted, count: int, keeps_lists: bool, discreet: bool = False) -> Round:
+    """``discreet`` is for keys that travel without their rows' ignored columns."""
     gathered, earlier = fitted.gathered, fitted.gathered.audit
     members = population.members(gathered.batches)
     taken = np.append(np.flatnonzero(~members), earlier.positions if earlier else []).astype(int)
@@ -53,7 +54,7 @@ def next_round(fitted: Fitted, count: int, keeps_lists: bool) -> Round:
     strata, rows = dict(zip(drawn.positions.tolist(), drawn.strata.tolist(), strict=True)), {}
     tables = list[Table]()
     for own in population.pick(gathered.batches, drawn.positions):
-        sums = population.checksums(own.table, gathered)
+        sums = population.checksums(own.table, gathered, discreet)
         for row, (at, checksum) in enumerate(zip(own.positions.tolist(), sums, strict=True)):
             rows[at] = len(tables), row, str(Key(design, strata[at], at, checksum))
         tables.append(own.table)

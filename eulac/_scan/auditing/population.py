@@ -67,10 +67,14 @@ def _members(batch: Batch) -> np.ndarray:
     return np.concatenate(parts)
 
 
-def checksums(table: Table, gathered: Gathered) -> list[int]:
-    """Of the columns that the labelled rows have too, whatever the format and the options."""
+def checksums(table: Table, gathered: Gathered, discreet: bool = False) -> list[int]:
+    """Of the columns that the labelled rows have too, whatever the format and the options.
+
+    A ``discreet`` one leaves out the ignored columns, as a short cell can be worked out from it.
+    """
     labelled, images = gathered.labelled[0].table, [*map(fold, gathered.image)]
     names = sorted({fold(name) for name in table.columns if name and labelled.has(name)})
+    names = [name for name in names if not (discreet and name in map(fold, gathered.ignore))]
     columns = [[key.partition("-")[2] for key in row_keys(table)]] if has_vectors(table) else []
     for name in names:
         with suppress(ValueError):  # several columns have the name

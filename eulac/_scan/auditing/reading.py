@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -126,11 +127,11 @@ def _located(found: Sequence[Entry], gathered: Gathered) -> list[population.Pick
             f"{counted(drawn_from, 'row')}, and there are {rows:,} in {names}. {ONLY_TO_TEACH}"
         )
     picked = list(population.pick(batches, np.array([entry.key.position for entry in found])))
-    checksums: dict[int, int] = {}
-    for own in picked:
-        sums = population.checksums(own.table, gathered)
+    checksums = set[tuple[int, int]]()
+    for own, discreet in product(picked, (False, True)):
+        sums = population.checksums(own.table, gathered, discreet)
         checksums.update(zip(own.positions.tolist(), sums, strict=True))
-    if other := [e for e in found if checksums.get(e.key.position) != e.key.checksum]:
+    if other := [e for e in found if (e.key.position, e.key.checksum) not in checksums]:
         raise ValueError(
             f"{other[0].file} is the audit of another batch, or {names} has been sorted or edited "
             f"since it was drawn: {len(other)} of its {counted(len(found), 'row')} are not where "
