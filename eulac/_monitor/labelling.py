@@ -145,7 +145,8 @@ def _holds(history: History, folder: Path, batch: int, found: list[Entry]) -> bo
     arrival = scanning.reread(history, batch)
     gathered = scanning.recalled(history.settings, Reference([labelled], {}), arrival, folder)
     table = arrival.rows.table.take([entry.key.position for entry in found])
-    return population.checksums(table, gathered) == [entry.key.checksum for entry in found]
+    given = [entry.key.checksum for entry in found]
+    return any(population.checksums(table, gathered, own) == given for own in (False, True))
 
 
 def _by_key(history: History, returned: Returned, labels: np.ndarray, ruling: Ruling) -> None:

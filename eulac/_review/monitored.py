@@ -77,7 +77,7 @@ class Edition:
         table, arrays = stored.get(history.db, batch, positions).table, history.arrays(batch)
         best = np.array(history.scan(batch).classes, object)[arrays["best_known"]]
         best[arrays["broken"]] = ""
-        answers = (own[positions] for own in (_groups(history, batch), best, arrays["novelty"]))
+        answers = _groups(history, batch)[positions], best[positions], arrays["novelty"][positions]
         named = keys(batch, positions, table, [*self.rows.columns])
         self.rows.add(table, named, *answers, np.zeros(len(table), bool))
         self.positions[batch] = positions
