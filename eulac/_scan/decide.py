@@ -57,13 +57,7 @@ class Evidence:
     measured: bool = True  # whether the coverage of an interval of this kind is known
     settled: bool = False  # the lower end needs no group to back it
     audit: AuditResult | None = None
-
-    @property
-    def drifted(self) -> bool:
-        """Whether more than the known classes' shares has changed."""
-        drift = self.drift
-        explained = drift.shares_changed or drift.vanished or drift.grew or drift.shrank
-        return bool(drift.moved or (drift.detected and not explained and not drift.separating))
+    drifted: bool = False  # more than the known classes' shares has changed
 
 
 def decide(
@@ -203,7 +197,7 @@ def _verdict(evidence: Evidence) -> tuple[str | None, list[Doubt], Interval | No
         return NEW_CLASSES, [], (low, high)
     doubts = doubts or [*_unconfirmed_signs(evidence)]
     if high > QUIET and not evidence.doubts:
-        doubts.append(_why_wide(evidence))
+        doubts.append(_why_wide(evidence, high))
     # By the other explanation nothing is new, and the interval must hold that too.
     return INCONCLUSIVE if doubts else NOTHING_NEW, doubts, (0.0, high)
 
@@ -238,10 +232,16 @@ def _unconfirmed_signs(evidence: Evidence) -> Iterator[Doubt]:
         yield Doubt("flags", "The test for flags finds signs of new rows, and the fit does not.")
 
 
-def _why_wide(evidence: Evidence) -> Doubt:
+def _why_wide(evidence: Evidence, high: float) -> Doubt:
     if evidence.drifted:
         return Doubt(
             "drift", "Known classes have changed, and that cannot be told from a new class here."
+        )
+    copies = sum(event.rows or 0 for event in evidence.events if event.kind == "copies")
+    if high - QUIET <= copies / evidence.rows <= high:
+        return Doubt(
+            "copies",
+            "The copies may be of an unusual row of a known class, or of a new one. Look at one.",
         )
     if evidence.sampled_rows < FEW_ROWS:
         rows = counted(evidence.sampled_rows, "row")

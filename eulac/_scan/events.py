@@ -36,7 +36,7 @@ def drift(estimator: Any, features: list[str]) -> Drift:
         shares_changed=bool(told["shares_changed"]),
         columns=columns[:MOST_COLUMNS],
         separating=separating,
-        **{kind: [*map(str, told.get(kind, ()))] for kind in OF_CLASSES},
+        **{kind: [*map(str, told[kind])] for kind in OF_CLASSES},
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from .auditing.result import audit_result, prices
 from .columns import feature_names
 from .cost import cost
 from .decide import Evidence, decide, with_cost
-from .findings import BatchDecision, ClassCount, Decision, Doubt, Findings, Flags, FoundGroup
+from .findings import BatchDecision, ClassCount, Decision, Doubt, Drift, Findings, Flags, FoundGroup
 from .fitting import Fit, Fitted
 from .unusable import BROKEN
 
@@ -89,6 +90,7 @@ def evidence(fitted: Fitted, fit: Fit, among: np.ndarray, doubts: Sequence[Doubt
         share=float(np.average(group != KNOWN, weights=weights)),
         interval=None,
         drift=drift,
+        drifted=_has_drifted(estimator, drift),
         events=events.events(fitted, fit, drift, among),
         flags=_flags(fitted, usable) if fit is fitted.pooled else None,
     )
@@ -96,19 +98,27 @@ def evidence(fitted: Fitted, fit: Fit, among: np.ndarray, doubts: Sequence[Doubt
         return replace(found, share=usable * (1 - float(estimator.theta_)))
     ends = 1 - np.array(estimator.theta_interval_[::-1], float)
     low, high = usable * fit.focus.weighed(estimator.labels_ != KNOWN, ends)
-    doubts = [*doubts, *(Doubt(*doubt) for doubt in getattr(estimator, "doubts_", ()))]
+    doubts = [*doubts, *(Doubt(*doubt) for doubt in estimator.doubts_)]
     if usable < 0.5:
         high, doubts = high + 1 - usable, [*doubts, MOSTLY_UNUSABLE]
     shared = int(np.sum(np.bincount(group[group >= 0]) >= LEAST_OF_A_GROUP))
-    limit = getattr(estimator, "detection_limit_", None)
+    limit = estimator.detection_limit_
     return replace(
         found,
         interval=(float(low), min(1.0, float(high))),
         groups=estimator.n_new_ if fit is fitted.pooled else shared or estimator.n_new_,
         doubts=doubts,
-        detection_limit=None if limit is None or np.isnan(limit) else min(1.0, float(limit)),
+        detection_limit=None if limit is None else float(limit),
         measured=not fit.focus.on_island.any(),
     )
+
+
+def _has_drifted(estimator: Any, drift: Drift) -> bool:
+    if not drift.detected:
+        return False
+    explained = drift.shares_changed or drift.vanished or drift.separating
+    is_apart = tuple(estimator.theta_interval_) == (0, 1)
+    return estimator.detector_.name == "drift" or is_apart or not explained
 
 
 def _flags(fitted: Fitted, usable: float) -> Flags | None:

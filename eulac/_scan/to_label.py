@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from .._core.rows import Rows, block_slices
+from .._core.rows import row_keys as value_keys
 from .._features.images import image_paths
 from .._store.model import free_name
 from .._tables import Table
@@ -18,17 +18,9 @@ from .returned import KEY, has_vectors, list_columns, row_keys
 def worth_labelling(fitted: Fitted, count: int) -> np.ndarray:
     """Rows of X, the most useful first. No two are equal, and none equals a labelled row."""
     order = fitted.focus.rows[fitted.model.estimator.suggest(len(fitted.y))]
-    keys = _keys(fitted.X)
+    keys = value_keys(fitted.X)
     order = order[np.sort(np.unique(keys[order], return_index=True)[1])]
     return order[~np.isin(keys[order], keys[~fitted.hidden])][:count]
-
-
-def _keys(X: Rows) -> np.ndarray:
-    """Equal for equal rows. BLAS is avoided, as its rounding depends on a row's position."""
-    direction = np.random.default_rng(0).uniform(1, 2, X.shape[1])
-    if not isinstance(X, np.ndarray):
-        return X @ direction
-    return np.concatenate([(X[rows] * direction).sum(axis=1) for rows in block_slices(len(X))])
 
 
 def with_full_paths(table: Table, column: str) -> Table:

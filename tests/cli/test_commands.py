@@ -102,7 +102,7 @@ def test_slips_that_make_known_rows_look_new_are_pointed_out(capsys):
 def test_a_row_number_that_tells_the_files_apart_is_refused(capsys):
     forgetful = [word for word in FIT if word not in ("--ignore", "id")]
     assert main(forgetful) == 0
-    assert "'id' seems to identify rows" in capsys.readouterr().out
+    assert "'id' is left out: it seems to be a clock or a counter" in capsys.readouterr().out
     edit("unlabelled.csv", lambda text: text.replace("\n0", "\n1"))
     assert main(forgetful) == 1
     assert "'id' seems to number the rows" in capsys.readouterr().err

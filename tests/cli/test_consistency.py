@@ -63,6 +63,7 @@ def test_any_evidence():
             interval=tuple(sorted([share(), share()])),
             groups=int(rng.integers(3)) * (called > 0),
             drift=Drift(moved, ["oak"] * moved),
+            drifted=moved,
             events=[Event("blank", "Blank.")] * (rng.random() < 0.2),
             doubts=[Doubt("surge", "A class may have grown.")] * (rng.random() < 0.1),
             flags=Flags(0.1, int(rng.integers(2)), True, share()) if rng.random() < 0.4 else None,

@@ -126,3 +126,37 @@ def test_probabilities_of_a_classifiers_own_training_rows_are_a_doubt():
     ):
         found = eulac.scan(pd.DataFrame(chances).add_prefix("p"), batch, label=y[::2])
         assert ("in_sample" in [doubt.code for doubt in found.doubts]) == doubted
+
+
+@pytest.mark.parametrize(
+    ("counts", "events"),
+    [
+        ({"oak": 400, "ash": 80, "birch": 80}, {"grew": ["oak"]}),
+        ({"oak": 150, "ash": 30, "birch": 150}, {"shrank": ["ash"]}),
+        ({"oak": 150, "ash": 150}, {"vanished": ["birch"]}),
+    ],
+)
+def test_a_change_of_shares_is_named_and_is_no_new_class(counts, events):
+    found = scan(trees(1, **counts), trees(0, oak=150, ash=150, birch=150), fail_above=0)
+    assert (found.verdict, told(found), found.exit_code) == ("nothing_new", events, 0)
+    assert found.coverage == 0.95
+    assert 0 < found.detection_limit < 0.1
+    assert "would be found from about" in found.assumption
+
+
+def test_a_small_class_that_vanishes_is_named():
+    found = scan(trees(1, oak=300, ash=300), trees(0, oak=300, ash=300, birch=20))
+    assert (found.verdict, told(found)) == ("nothing_new", {"vanished": ["birch"]})
+
+
+@pytest.mark.parametrize(("place", "doubts"), [(0.1, []), (-9, ["copies"])])
+def test_a_burst_of_copies_is_no_class_even_beside_one(place, doubts):
+    labelled, burst = trees(0, oak=100, ash=100, birch=100), [QUIET[:1].assign(a=place, b=0.2)] * 40
+    quiet = pd.concat([trees(1, oak=100, ash=100, birch=100), *burst])
+    found = scan(quiet, labelled, fdr=0.05)
+    assert (found.interval[0], told(found), found.groups) == (0, {"copies": 40}, [])
+    assert [doubt.code for doubt in found.doubts] == doubts
+    found = scan(pd.concat([quiet, trees(2, elm=60)]), labelled, sample=300)
+    assert [*told(found)] == ["new_class", "copies"]
+    assert len(found.groups) == 1
+    assert (found.answers["group"][300:340] == -1).all()  # also outside the sample
