@@ -67,7 +67,7 @@ def _trial_notes(trials: pd.DataFrame, view: View) -> list[Note]:
     tried = by_kind(trials, view)
     datasets, kinds = tried["dataset"].nunique(), tried["row"].unique()
     counts = tried.drop_duplicates(["method", "configuration", "sample"])["method"].value_counts()
-    draws = counts.max()
+    draws = int(max(counts, default=0))
     fewer = ", ".join(f"{m} {counts[m]}" for m in view.methods if counts.get(m, draws) < draws)
     described = "; ".join(f"{kind}, {KINDS[kind]}" for kind in kinds if kind in KINDS)
     skipped = trials["dataset"][trials["status"] == "skipped"].unique()
