@@ -87,6 +87,9 @@ methods:
   Scan, audit's labels: {estimator: eulac.benchmark.audited.AuditLabels, given: [annotator], tables: []}
   Scan, random labels: {estimator: eulac.benchmark.audited.RandomLabels, given: [annotator], tables: []}
   Forest, random labels: {estimator: eulac.benchmark.audited.ForestWithRandomLabels, given: [annotator], tables: []}
+  Monitor: {estimator: eulac.benchmark.streamed.Monitored, tables: []}
+  Independent scans: {estimator: eulac.benchmark.streamed.IndependentScans, tables: []}
+  Matched HDBSCAN: {estimator: eulac.benchmark.streamed.MatchedClusters, tables: []}
   HDBSCAN: {estimator: eulac.baselines.HDBSCANGroups, tables: []}
 
 experiments:
@@ -371,6 +374,27 @@ experiments:
     title: Learning from a batch's labels, on average
     extends: audit_learning
     show: summary
+
+  table_stream: &stream
+    title: Topics in a stream of twelve batches
+    track: stream
+    show: bars
+    metric: one_number
+    also: [topic_found, trickle_found]
+    datasets: [oos, pendigits]
+    methods: [Independent scans, Matched HDBSCAN, Monitor]
+    sizes: {labelled: 2000, unlabelled: 4200}
+    configurations: 10
+    samples: 1
+    vary: {batch: [topics]}
+
+  table_stream_quiet:
+    <<: *stream
+    title: A stream with nothing new
+    metric: false_groups
+    also: []
+    configurations: 13
+    vary: {batch: [quiet]}
 
   table_discovery: &textoir  # TEXTOIR's protocol
     title: Discovering intents

@@ -14,7 +14,7 @@ from sklearn.neighbors import NearestNeighbors
 LABELLED = -1  # in place of an age
 NEIGHBOURS, LEAST_SIZE = 8, 8
 SPANS = (1, 3, 8)  # the latest batches that are tested together
-LEVEL = 0.002
+LEVEL = 0.005
 MOST_EXPECTED = 0.25  # of the labelled rows that a piece of a known class would hold
 
 

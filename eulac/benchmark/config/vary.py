@@ -6,6 +6,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from ..record import Count, Share, listed
 from ..splits.batches import KINDS
+from ..splits.streams import STREAMS
 from ..splits.trials import PARAMETER
 
 Theta = Annotated[float, Field(gt=0, le=1)]
@@ -22,7 +23,7 @@ SETTINGS: dict[str, Any] = {
     "unlabelled": Count,
     "rows": Count,
     "epochs": Count,
-    "batch": Literal[KINDS],
+    "batch": Literal[KINDS + STREAMS],
 }
 # A fixed split's shares are what they are.
 SIMULATED = {"theta_true", "new_share", "shift", "batch", "new_classes"}

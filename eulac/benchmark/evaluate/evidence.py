@@ -49,6 +49,7 @@ class Evidence:
     best_known: np.ndarray | None  # the best known class, even of a row that is called new
     probabilities: np.ndarray | None  # the new class last
     clusters: np.ndarray | None  # the known class, or else a number for the row's group
+    groups: np.ndarray | None  # -1 for a known row, and -2 for a new one in no group
     selected: np.ndarray | None  # over the unlabelled rows
     transduction: np.ndarray | None  # the answers on the unlabelled rows
     asked: np.ndarray | None  # the unlabelled rows whose labels the method asked for
@@ -86,6 +87,7 @@ class Evidence:
             best_known=stored("best_known"),
             probabilities=None if probabilities is None else probabilities.astype(float),
             clusters=clusters,
+            groups=groups,
             selected=None if selected is None else selected.astype(bool),
             transduction=stored("transduction"),
             asked=stored("asked"),

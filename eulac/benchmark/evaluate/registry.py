@@ -238,3 +238,31 @@ def ari(classes: ndarray, clusters: ndarray) -> float:
 @metric("Error in the number of groups", better=SMALLER, per_cent=False, limits=(0, math.inf))
 def group_error(n_new: int, n_new_true: int) -> float:
     return abs(n_new - n_new_true)
+
+
+@metric("Topic found in its first batch", rate=True)
+def topic_found(y_true: ndarray, classes: ndarray, groups: ndarray) -> float | None:
+    from .streams import found_at_once
+
+    return found_at_once(y_true, classes, groups)
+
+
+@metric("Its later rows under one number")
+def one_number(y_true: ndarray, classes: ndarray, groups: ndarray) -> float | None:
+    from .streams import under_one_number
+
+    return under_one_number(y_true, classes, groups)
+
+
+@metric("Trickle found by the eighth batch", rate=True)
+def trickle_found(y_true: ndarray, classes: ndarray, groups: ndarray) -> float | None:
+    from .streams import found_in_time
+
+    return found_in_time(y_true, classes, groups)
+
+
+@metric("Quiet batches with a group", better=SMALLER)
+def false_groups(y_true: ndarray, groups: ndarray) -> float | None:
+    from .streams import with_a_group
+
+    return with_a_group(y_true, groups)

@@ -18,7 +18,7 @@ class Design:
     theta: float | None = None  # by default the known classes' share of the data set
     shift: float | None = None  # largest known share over smallest, in unlabelled and test rows
     hidden: Classes | None = None  # instead of `known`: the classes that are not
-    batch: str | None = None  # a kind of `batches.KINDS`, which then decides the classes
+    batch: str | None = None  # of `batches.KINDS` or `streams.STREAMS`; it decides the classes
     new_classes: int | None = None  # how many of the other classes occur; by default all
 
 

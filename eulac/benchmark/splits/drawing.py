@@ -15,6 +15,7 @@ from .classes import class_names
 from .features import drifted, filled, scale_to_unit
 from .fixed import draw_fixed
 from .simulated import check_sizes, draw_split
+from .streams import STREAMS, draw_stream
 from .trials import Protocol, Trial
 
 if TYPE_CHECKING:
@@ -55,7 +56,9 @@ class Secret(_Arrays):
 def draw(data: Dataset, protocol: Protocol, trial: Trial) -> tuple[Visible, Secret]:
     key = protocol.seed, protocol.dataset, trial.configuration, trial.sample
     y, names = data.y, class_names(data.classes)
-    if trial.design.batch:
+    if trial.design.batch in STREAMS:
+        split = draw_stream(y, trial.design, *key)
+    elif trial.design.batch:
         split = draw_batch(y, trial.design, *key)
     elif protocol.roles is None:
         split = draw_split(y, trial.design, *key, names)
