@@ -384,7 +384,7 @@ experiments:
     datasets: [oos, pendigits]
     methods: [Independent scans, Matched HDBSCAN, Monitor]
     sizes: {labelled: 2000, unlabelled: 4200}
-    configurations: 10
+    configurations: 2
     samples: 1
     vary: {batch: [topics]}
 
@@ -393,7 +393,6 @@ experiments:
     title: A stream with nothing new
     metric: false_groups
     also: []
-    configurations: 13
     vary: {batch: [quiet]}
 
   table_discovery: &textoir  # TEXTOIR's protocol

@@ -1,4 +1,4 @@
-"""Prints each figure of docs/{performance,selection,media,review}.md, each ratio from one run."""
+"""Prints the figures of the manual that are not the suite's, each ratio from one run."""
 
 import argparse
 from collections.abc import Callable, Sequence
@@ -11,6 +11,7 @@ from .flags import flags, many_flags
 from .limits import damage, limits
 from .measure import Bench, CommandError
 from .media import languages, photos, vision
+from .monitor import kills, sensors, year
 from .review import review
 from .sizes import classes, columns, output, rows
 from .solvers import drift, floor, mnist, scaling, small, streaming, switch
@@ -23,6 +24,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
         *(small, drift, floor, scaling, streaming, switch, mnist),
         *(table1, flags, many_flags),
         *(languages, photos, vision, review),
+        *(year, kills, sensors),
     )
 }
 

@@ -69,7 +69,9 @@ def track(
                 groups[rows] = made[0]
             continue
         rows = rows[taken == NONE]
-        if (number := _mixed_with(Z[rng.permutation(rows)[:MOST_COMPARED]], labelled, earlier)) < 0:
+        fresh = rng.permutation(np.flatnonzero(groups >= first_free))[:POOLED_ROWS]
+        others = np.vstack([labelled, Z[fresh]]), np.append(earlier, groups[fresh])
+        if (number := _mixed_with(Z[rng.permutation(rows)[:MOST_COMPARED]], *others)) == NONE:
             tracked.founded.append(number := first_free + len(tracked.founded))
         elif (ages[rows] == 0).sum() >= pooling.LEAST_SIZE:
             tracked.joined.add(number)
@@ -105,7 +107,7 @@ def _gathered(
 
 
 def _mixed_with(Z: np.ndarray, labelled: np.ndarray, earlier: np.ndarray) -> int:
-    """The earlier group whose rows are neighbours of these about as often as their own, if any."""
+    """The group whose rows are neighbours of these about as often as their own, if any."""
     if not (earlier != NONE).any():
         return NONE
     near = neighbours(Z, CLOSEST + 1, np.vstack([Z, labelled]))[:, 1:]

@@ -54,7 +54,8 @@ def test_every_metric_against_a_calculation_by_hand():
     expected |= {"audit_coverage": 1, "audit_width": 0, "plain_width": 0, "unasked_f1": 7 / 9}
     expected |= {"batch_accuracy": 0.6, "accuracy_error": 0.2, "accuracy_coverage": 0}
     row = scored(FIT, measures())
-    assert {name: row[name] for name in METRICS if name != "false_alarm"} == pytest.approx(expected)
+    elsewhere = {"false_alarm", "topic_found", "one_number", "trickle_found", "false_groups"}
+    assert {name: row[name] for name in METRICS.keys() - elsewhere} == pytest.approx(expected)
 
 
 def test_a_metric_without_its_evidence_has_no_value():
