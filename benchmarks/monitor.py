@@ -22,6 +22,7 @@ from .measure import Bench, Cost, verdict
 
 WEEKS, WEEKLY_ROWS, WEEKLY_LABELS, MOST_GROWTH = 52, 350, 20, 1.5
 KILLS, GAS_LABELS, GAS_ROWS = 100, 50, 600
+GAS_BATCHES = (1, 2, 3, 4, 5, 6, 8, 9)  # the source lacks the others
 
 
 class _Add:
@@ -127,11 +128,11 @@ def sensors(bench: Bench) -> None:
     data, rng = dataset("gas 1"), np.random.default_rng(SEED)
     assert data.parts is not None
     X = data.X.toarray() if hasattr(data.X, "toarray") else data.X
-    first, *later = (np.flatnonzero(data.parts == str(at)) for at in range(1, 11))
+    first, *later = (np.flatnonzero(data.parts == str(at)) for at in GAS_BATCHES)
     monitor = eulac.Monitor.init(bench.folder, X[first], label=data.y[first])
     scores, never = [], None
     warnings.simplefilter("ignore", UserWarning)
-    for number, rows in enumerate(later, 1):
+    for rows in later:
         rows = rng.permutation(rows)[:GAS_ROWS]
         truth, result = data.y[rows].astype(str), monitor.add(X[rows])
         never = never or result.model
@@ -147,7 +148,7 @@ def sensors(bench: Bench) -> None:
                 for name, own in answers.items()
             }
         )
-        monitor.label_rows({(number, at): truth[at] for at in range(GAS_LABELS)})
-    table = pd.DataFrame(scores, pd.RangeIndex(2, 11, name="Batch"))
-    table.loc["3 to 10"] = table[1:].mean()
+        monitor.label(pd.DataFrame({"label": truth[:GAS_LABELS]}), vectors=X[rows[:GAS_LABELS]])
+    table = pd.DataFrame(scores, pd.Index(GAS_BATCHES[1:], name="Batch"))
+    table.loc["Mean, from 3 on"] = table.iloc[1:].mean()
     print(table.round(1).to_string())

@@ -117,8 +117,11 @@ def labels_sentence(history: History, ruling: Ruling) -> str:
     return text + (f", with {counted(len(new), 'new class', 'es')}." if new else ".")
 
 
-def agreed_names(history: History, ruling: Ruling) -> dict[int, str]:
-    """The open groups whose labelled rows agree. Left open, each would be a class's rival."""
+def agreed_names(history: History, ruling: Ruling, are_typical: bool) -> dict[int, str]:
+    """The open groups whose labelled rows agree. Left open, each would be a class's rival.
+
+    Rows that are not typical may be a group's few mistakes, so they must be most of a batch's.
+    """
     names = {}
     for group in history.members.keys() - history.names.keys() - history.muted:
         votes, is_touched = Counter[str](), False
@@ -127,7 +130,8 @@ def agreed_names(history: History, ruling: Ruling) -> dict[int, str]:
             given = history.labels.get(batch, {}) | new
             own = positions[np.isin(positions, list(given))].tolist()
             votes.update(filter(None, map(given.get, own)))
-            is_touched |= not new.keys().isdisjoint(own)
+            is_enough = are_typical or 2 * len(own) > len(positions)
+            is_touched |= is_enough and not new.keys().isdisjoint(own)
         for label, count in votes.most_common(1) if is_touched else ():
             if count >= max(LEAST_LABELS, AGREEMENT * votes.total()):
                 names[group] = label

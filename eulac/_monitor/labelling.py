@@ -38,6 +38,8 @@ class Returned:
         self.name, (self.audit, hand_picked) = table.source, entries(table, labels)
         picked = np.flatnonzero(hand_picked & (labels != ""))
         self.table, self.labels = table.take(picked), labels[picked]
+        # A report's file holds the rows that its reader chose, and one of --to-label has hints.
+        self.are_typical = table.has("best_known") or not table.has(KEY)
         self.key: str | None = None
         if not len(picked):
             return
@@ -70,7 +72,7 @@ def label(history: History, folder: Path, returned: Returned) -> Decision:
         (_by_key if returned.key else _by_content)(history, returned, labels, ruling)
     if not _is_news(history, ruling):
         raise ValueError(f"the monitor has all the labels of {returned.name} already.")
-    ruling.names = deciding.agreed_names(history, ruling)
+    ruling.names = deciding.agreed_names(history, ruling, returned.are_typical)
     told += [
         f"Group {at} is the class {name}, as its labels agree." for at, name in ruling.names.items()
     ]

@@ -1,11 +1,12 @@
 """The rows that a batch is compared with. Their number is bounded, however long the history.
 
-A lasting group is a class to the fit, so that even a few of its rows are recognised.
+A lasting group is a class to the fit, so that even a few of its rows are recognised. But one
+that was found with doubts may be a known class that has moved, and must not take that one's place.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,8 @@ LATEST_LABELS, LEAST_OF_A_CLASS = 1000, 50  # of those that came after init
 GROUP_ROWS, MOST_OF_A_GROUP, LEAST_OF_A_GROUP = 1000, 80, 16
 WINDOW, POOLED_ROWS = 8, 3500  # the batches whose evidence adds up, and their rows
 
+Marked = tuple[Stored, np.ndarray]  # rows, and a label or a group for each
+
 
 def as_class(group: int) -> str:
     return f"<group {group}>"
@@ -30,8 +33,9 @@ def as_class(group: int) -> str:
 
 @dataclass
 class Reference:
-    parts: list[tuple[Stored, np.ndarray]]  # rows and their labels; the labelled input first
+    parts: list[Marked]  # rows and their labels; the labelled input first
     groups: dict[str, int]  # by their names as classes
+    doubted: list[Marked] = field(default_factory=list)  # with their groups
 
     @property
     def labels(self) -> np.ndarray:
@@ -66,27 +70,26 @@ def recall(history: History, with_groups: bool = True) -> Reference:
         chosen[source][position] = label
     open_ = [group for group in history.members if group not in history.names and with_groups]
     most = int(np.clip(GROUP_ROWS // max(1, len(open_)), LEAST_OF_A_GROUP, MOST_OF_A_GROUP))
-    groups = {}
+    groups, doubted = {}, defaultdict[int, dict[int, int]](dict)
     for group in open_:
         for batch, position in exemplars(history, group, most):
-            chosen[batch][position] = as_class(group)
-            groups[as_class(group)] = group
-    later = []
-    for source, given in sorted(chosen.items()):
-        positions = np.sort(list(given))
-        labels = np.array([given[at] for at in positions.tolist()], object)
-        later.append((rows.get(history.db, source, positions), labels))
-    return Reference([(rows.get(history.db, 0), history.first_labels), *_joined(later)], groups)
+            if history.groups[group].doubts and group not in history.muted:
+                doubted[batch][position] = group
+            else:
+                chosen[batch][position] = as_class(group)
+                groups[as_class(group)] = group
+    first = rows.get(history.db, 0), history.first_labels
+    return Reference([first, *_fetched(history, chosen)], groups, [*_fetched(history, doubted)])
 
 
-def _joined(parts: list[tuple[Stored, np.ndarray]]) -> Iterator[tuple[Stored, np.ndarray]]:
+def _fetched(history: History, chosen: Mapping[int, Mapping[int, Any]]) -> Iterator[Marked]:
     """Each table costs a scan some time, so those of one layout become one."""
     alike = defaultdict(list)
-    for stored, labels in parts:
-        table = stored.table
-        alike[str(table.cells.schema), table.origin.decimal, bool(table.vectors)].append(
-            (stored, labels)
-        )
+    for source, given in sorted(chosen.items()):
+        stored = rows.get(history.db, source, positions := np.sort(list(given)))
+        marks, table = np.array([given[at] for at in positions.tolist()], object), stored.table
+        layout = str(table.cells.schema), table.origin.decimal, bool(table.vectors)
+        alike[layout].append((stored, marks))
     for same in alike.values():
         table = Table.concat([stored.table for stored, _ in same])
         name = table.source if len(same) == 1 else "earlier batches"

@@ -25,10 +25,10 @@ from . import changes, describing, rows, tracking
 from .auditing import audited
 from .history import History, dumped
 from .records import Scan
-from .reference import Recalled, Reference, recall, unexplained
+from .reference import Marked, Recalled, Reference, recall, unexplained
 from .rows import Stored
 from .settings import Settings, check_size
-from .tracking import NONE, Tracked, Window
+from .tracking import NONE, Earlier, Tracked
 
 
 @dataclass
@@ -103,19 +103,25 @@ class Job:
             self.pooled[burst] = False
         self.pooled = self.pooled[fitted.hidden] & (not found.drifted and not doubts)
         self.pooled &= _is_first(self.arrival.hashes)
-        window = None
-        if self.earlier and self.pooled.any():
-            X = rows.stacked([stored.encoded(fitted.encoder) for *_, stored in self.earlier])
-            sizes = [len(positions) for _, positions, _ in self.earlier]
-            window = Window(X, np.repeat(np.arange(1, len(sizes) + 1), sizes))
+        ages = [(own[2], np.full(len(own[1]), age)) for age, own in enumerate(self.earlier, 1)]
+        unseen = (
+            self._encoded(ages if self.pooled.any() else []),
+            self._encoded(self.reference.doubted),
+        )
         trusts_fit = found.drifted or decide(found).verdict == NEW_CLASSES
         own = fitted.answers.group
         own[np.flatnonzero(fitted.hidden)[self.settled]] = KNOWN
         self.tracked = tracking.track(
-            fitted, self.numbers, self.first_free, self.pooled & ~self.settled, window, trusts_fit
+            fitted, self.numbers, self.first_free, self.pooled & ~self.settled, *unseen, trusts_fit
         )
         self.tracked.groups[: len(self.settled)][self.settled] = NONE
         self.answers = _answers(fitted, self.numbers, self.tracked)
+
+    def _encoded(self, parts: list[Marked]) -> Earlier | None:
+        if not parts:
+            return None
+        X = rows.stacked([stored.encoded(self.fitted.encoder) for stored, _ in parts])
+        return Earlier(X, np.concatenate([marks for _, marks in parts]).astype(int))
 
     def store(self, history: History, warnings: list[str]) -> None:
         db, batch, arrival = history.db, self.batch, self.arrival

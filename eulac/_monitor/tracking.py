@@ -20,11 +20,11 @@ NONE = -1
 
 
 @dataclass
-class Window:
-    """Unexplained rows of earlier batches."""
+class Earlier:
+    """Rows of earlier batches that the fit has not seen."""
 
     X: Rows
-    ages: np.ndarray
+    marks: np.ndarray
 
 
 @dataclass
@@ -39,11 +39,13 @@ def track(
     numbers: np.ndarray,
     first_free: int,
     pooled: np.ndarray,
-    window: Window | None,
+    window: Earlier | None,
+    doubted: Earlier | None,
     trusts_fit: bool,
 ) -> Tracked:
     """``numbers`` is the group that each class of the fit stands for, or ``NONE``.
 
+    ``window`` has unexplained rows with their ages, and ``doubted`` rows with their groups.
     ``pooled`` marks the batch's rows that may be evidence. With ``trusts_fit`` the fit's own groups
     become lasting ones; otherwise only the pooled evidence founds any.
     """
@@ -54,14 +56,17 @@ def track(
     ages = np.zeros(len(Z), int)
     groups = np.where((own == KNOWN) & fitted.usable[hidden], numbers[best], NONE)
     if window:
-        Z, ages = np.vstack([Z, place(window.X)]), np.append(ages, window.ages)
-        groups = np.append(groups, np.full(len(window.ages), NONE))
-        pooled = np.append(pooled, np.ones(len(window.ages), bool))
+        Z, ages = np.vstack([Z, place(window.X)]), np.append(ages, window.marks)
+        groups = np.append(groups, np.full(len(window.marks), NONE))
+        pooled = np.append(pooled, np.ones(len(window.marks), bool))
 
     sets = [np.flatnonzero(own == at) for at in range(own.max() + 1) if trusts_fit]
     is_class = numbers[codes] == NONE
     sets += _gathered(Z, ages, pooled & (groups == NONE), labelled[is_class], codes[is_class], rng)
     tracked, earlier = Tracked(groups, [], set()), numbers[codes]
+    if doubted:
+        labelled = np.vstack([labelled, place(doubted.X)])
+        earlier = np.append(earlier, doubted.marks)
     for rows in filter(len, sets):
         taken = groups[rows]
         if np.mean(taken != NONE) > 0.25:  # the fit has made this group already

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from eulac import Monitor
 from eulac._features import Encoder, embedder, text_choice
 from eulac._features.text import HASHED_WIDTH
 from eulac._features.text_embedder import TextEmbedder, usual_prefix
@@ -197,3 +198,21 @@ def test_a_model_fetched_in_part_is_left_to_its_loader_to_complete(partly_fetche
 def test_offline_a_model_with_no_tokenizer_is_refused(partly_fetched):
     entry = DatasetEntry(path="a.csv", text_columns=["text"], embedder="some/model")
     assert "tokenizer's files are missing" in missing_model(entry, offline=True)
+
+
+def test_a_moved_monitor_embeds_no_row_again_and_refuses_another_model(monkeypatch):
+    rows = messages(ENGLISH)
+    known, batch = rows[rows["kind"] < 2], messages(ENGLISH, "notice ")[["text"]]
+    Monitor.init("here", known, label="kind", text="text", embedder="english").add(batch)
+    monitor = Monitor(shutil.move("here", "there"))
+    shutil.move("english", "moved")
+    shutil.rmtree("cache")
+    with monkeypatch.context() as patch:
+        patch.setattr(TextEmbedder, "_model", None)
+        assert monitor.scan_again().batch == 1
+
+    batch = messages(ENGLISH, "query ")[["text"]]
+    with pytest.raises(ValueError, match="its fingerprint is"):
+        monitor.add(batch, embedder="russian")
+    assert monitor.add(batch[:40], embedder="moved").batch == 2
+    assert monitor.add(batch[20:]).batch == 3

@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 
 import eulac
+from eulac._scan.returned import keys_of
+from eulac._tables import Table
 from tests.cli.weeks import refusal, run, write
 from tests.monitor.weeks import LABELLED, stored, truth, week
 
@@ -75,6 +77,14 @@ def test_labels_that_agree_name_their_group(monitor):
     assert counts == {"init": 300, "group": 26, "row": 5}
     again = monitor.scan_again()
     assert again.verdict == "nothing_new" and (again.answers["prediction"] == KINDS).all()
+
+
+def test_a_few_corrections_by_key_do_not_name_their_group(monitor):
+    keys = np.array(keys_of(Table.of(week(1, elm=30)), ["a", "b"]))
+    monitor.label(pd.DataFrame({"row_key": keys[ELMS[:4]], "kind": "oak"}))
+    assert [(g.state, g.size) for g in monitor.result().groups] == [("new", 26)]
+    monitor.label(pd.DataFrame({"row_key": keys[ELMS[4:28]], "kind": "elm"}))
+    assert monitor.status().groups[0].name == "elm"
 
 
 def test_an_audit_counts_once_its_round_is_answered(monitor):

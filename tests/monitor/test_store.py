@@ -1,5 +1,6 @@
 """What the folder holds, and that nothing in it is lost."""
 
+import os
 import sqlite3
 import threading
 from contextlib import closing
@@ -7,6 +8,7 @@ from contextlib import closing
 import pyarrow as pa
 import pytest
 
+from benchmarks.monitor import killed
 from eulac import Monitor
 from eulac._monitor import rows, scanning
 from eulac._store import database
@@ -114,3 +116,8 @@ def test_a_later_format_and_other_files_are_refused(monitor):
             attempt()
     (monitor.folder / database.FILE).write_text("")  # as a killed init leaves it
     assert Monitor.init("m", LABELLED, label="kind", ignore="tag").status().batches == []
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="the killed process is a fork")
+def test_kills_lose_nothing(tmp_path):
+    assert killed(tmp_path, 6)[0] == 0
