@@ -56,7 +56,7 @@ class Edition:
                 settings.answer_columns,
             )
         )
-        self.rows = Rows(columns, text, images, hints)
+        self.rows = Rows(columns, text, images, hints, settings.features)
         self.positions, self.is_whole = dict[int, np.ndarray](), True
         room = most_rows(table, self.rows, most)
         audited, rounds = latest_round(history, batch)

@@ -39,7 +39,11 @@ def content(found: Findings, fitted: Fitted) -> dict[str, Any]:
     first = gathered.batches[0].sample.table
     hints = [first.find(name) for name in (request.keep_prediction, request.confidence) if name]
     rows = Rows(
-        describing.shown_columns(fitted, found.groups), gathered.text, gathered.image, hints
+        describing.shown_columns(fitted, found.groups),
+        gathered.text,
+        gathered.image,
+        hints,
+        used(fitted.encoder),
     )
 
     most = most_rows(

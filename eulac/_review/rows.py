@@ -11,6 +11,7 @@ import regex
 from .._features.images import image_paths
 from .._scan import wording
 from .._tables import Table
+from .._tables.names import fold
 
 MOST_CHARACTERS = 30_000_000  # in all cells of a page
 EXAMPLES_OF_A_CLASS = 4
@@ -38,6 +39,7 @@ class Rows:
     text: Sequence[str]
     images: Sequence[str]
     hints: Sequence[str] = ()  # columns with a classifier's answer, which an audit hides
+    features: Sequence[str] = ()  # all of them, to say how many are left out
 
     files: list[tuple[str, str]] = field(default_factory=list)  # a name, and what its lines count
     names: dict[str, int] = field(default_factory=dict)  # a number for each class
@@ -92,7 +94,8 @@ class Rows:
             for name in self.columns
         ]
         told = legible({"columns": columns, "files": self.files, "names": [*self.names]})
-        return told | self.values | {"cells": self.cells}
+        left_out = {*map(fold, self.features)} - {*map(fold, self.columns)}
+        return told | self.values | {"cells": self.cells, "otherColumns": len(left_out)}
 
 
 def most_rows(sample: Table, rows: Rows, most: int) -> int:

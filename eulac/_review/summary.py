@@ -70,5 +70,10 @@ def group(found: Findings, own: FoundGroup, sizes: Sequence[int]) -> dict[str, A
         "words": own.words,
         "contrasts": [[say.column(c.name), *say.values(c)] for c in own.columns],
         "typical": [(example.file, example.line) for example in own.examples],
-        "swallowers": say.swallowers(found, own.group),
+        "swallowers": [
+            vars(taker)
+            for taken in (found.classifier.groups if found.classifier else ())
+            if taken.group == own.group
+            for taker in taken.classes
+        ],
     }

@@ -66,6 +66,8 @@ def test_a_sampled_fit_gives_every_row_and_a_page_that_cannot_hold_them_says_so(
     assert content["rows"]["whole"]
     assert content["rows"]["labelled"].count(0) == len(BATCH)
     assert content["download"]["columns"] == [0, 1]
+    assert content["rows"]["otherColumns"] == 0
+    assert Rows(["A"], [], [], features=["a", "b"]).content()["otherColumns"] == 1
 
     monkeypatch.setattr(report, "MOST_ROWS", 50)
     content = report.content(result, result.fitted)

@@ -68,7 +68,7 @@ def test_the_answer_leads_with_the_trend_and_markup_stays_text(visit, report):
     assert "accuracy is" in page.inner_text("#classifier")
     card = page.locator(".card").first.inner_text()
     assert "First seen in batch.csv" in card
-    assert "calls its rows: 100% ash" in card
+    assert "calls its rows “ash” (100% of them)" in card
     for view in VIEWS[:-1]:
         go(page, view)
         assert MARKUP in page.text_content("main")

@@ -6,6 +6,7 @@ import { button, fill, h } from "page/dom.js";
 import { approximateShare } from "page/interval.js";
 import { picker } from "page/picker.js";
 import { cells, distinct, examples } from "page/row.js";
+import { columnsNote } from "page/rowlist.js";
 import { counted, percent, quoted, span } from "page/words.js";
 
 const ROUND = 100, DIGITS = 9;
@@ -71,6 +72,7 @@ function question(at) {
     h("div.split.asking", null,
       h("section.panel", { "aria-label": "The row to label" },
         h("div", { id: "asked" }, cells(rows[at], { blind: true, large: true })),
+        columnsNote(),
         h("p.quiet", null, given ? `You said: ${title(given)}.` : previous ? `The row before: ${title(previous)}.`
           : "These rows were drawn at random. Our guess is hidden, as it would sway yours."),
         h("div.keys", null, actions.map(([own, text, action]) =>

@@ -21,6 +21,11 @@ function history(group) {
     h("p", null, `First seen in ${first.name}. Now ${percent(shares.at(-1))}, after ${percent(shares.at(-2))}.`));
 }
 
+function swallower({ name, share, confidence }) {
+  const sureness = confidence == null ? "" : `, ${Math.round(100 * confidence)}% sure`;
+  return `${quoted(name)} (${Math.round(100 * share)}% of them${sureness})`;
+}
+
 export function traits(group) {
   return [
     group.words.length > 0 && h("ul.chips", { "aria-label": "Telling words" },
@@ -28,7 +33,7 @@ export function traits(group) {
     history(group),
     h("p.quiet", null, `Of the known classes, ${quoted(group.nearest)} is most like it.`,
       group.spread > 1.3 && " Its rows vary more than a known class's, so it may hold several."),
-    group.swallowers && h("p.quiet", null, `Your classifier calls its rows: ${group.swallowers}.`),
+    group.swallowers.length > 0 && h("p.quiet", null, `Your classifier calls its rows ${group.swallowers.map(swallower).join(", ")}.`),
     group.contrasts.length > 0 && table(`What sets group ${group.id} apart`,
       ["On average", "Here", "Known rows", quoted(group.nearest)], group.contrasts),
   ];

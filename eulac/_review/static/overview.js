@@ -58,8 +58,7 @@ function answer() {
 function classifier() {
   const cost = app.summary.classifier;
   return cost && h("div", { id: "classifier" },
-    h("p", null, h("b", null, "Your classifier. "), cost.sentence,
-      cost.before != null && ` On the labelled rows it is ${percent(cost.before)}.`));
+    h("p", null, cost.sentence, cost.before != null && ` It is right on ${percent(cost.before)} of the labelled rows.`));
 }
 
 function groups() {

@@ -5,7 +5,7 @@ import { colourStyle } from "page/colours.js";
 import { h } from "page/dom.js";
 import { quoted } from "page/words.js";
 
-const shortened = (cell) => (/^-?\d+\.\d{7,}$/.test(cell) ? String(Number(Number(cell).toPrecision(7))) : cell);
+const shortened = (cell) => (/^-?\d{1,7}\.\d{7,}$/.test(cell) ? String(Number(Number(cell).toPrecision(7))) : cell);
 
 export const hasPictures = () => app.content.rows.columns.some((column) => column.kind === "image");
 

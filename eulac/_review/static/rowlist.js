@@ -42,7 +42,12 @@ export function rowList(rows, { shown, isTicked, onTick, withStanding = () => tr
   }
 
   grow(shown.count ?? 0);
-  return h("div", null, list, foot);
+  return h("div", null, columnsNote(), list, foot);
+}
+
+export function columnsNote() {
+  const { otherColumns } = app.content.rows;
+  return otherColumns > 0 && h("p.quiet", null, `Not on this page: ${counted(otherColumns, "further column")}. --show adds one.`);
 }
 
 export function sampleNote() {
