@@ -235,7 +235,9 @@ def _unconfirmed_signs(evidence: Evidence) -> Iterator[Doubt]:
 def _why_wide(evidence: Evidence, high: float) -> Doubt:
     if evidence.drifted:
         return Doubt(
-            "drift", "Known classes have changed, and that cannot be told from a new class here."
+            "drift",
+            "Known classes have changed, and that cannot be told from a new class here. Check "
+            "that both inputs have the same units and preprocessing.",
         )
     copies = sum(event.rows or 0 for event in evidence.events if event.kind == "copies")
     if high - QUIET <= copies / evidence.rows <= high:

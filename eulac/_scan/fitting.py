@@ -98,7 +98,8 @@ def _fit(encoded: Encoded, codes: np.ndarray, among: np.ndarray) -> Fit:
     seen = focus(X, codes, request.seed) if request.method == "refined" else Focus.whole(codes)
     X = X[seen.rows] if len(seen.rows) < len(rows) else X
     seen = replace(seen, rows=rows[seen.rows])
-    with named_in_warnings(encoded.encoder):
+    with named_in_warnings(encoded.encoder), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*drift cannot be told")  # it quotes its own interval
         return Fit(estimator.fit(X, encoded.y[seen.rows]), seen)
 
 
