@@ -91,11 +91,11 @@ def grow(
     view, outputs = plain_views(X)[-1], codes.max() + 2
     rows, targets = _single(view, X), codes % outputs
     seen = np.isin(np.arange(len(codes)), subsample(codes, settings.forest_rows, rng))
-    # Best splits suit a few telling columns, and random ones smooth borders.
+    # Best splits among many columns find a lone telling one, and random splits smooth borders.
     tried = int(np.clip(X.shape[1] // 3, 1, MOST_TRIED_COLUMNS))
     kinds = [
         DecisionTreeClassifier(max_features="sqrt"),
-        ExtraTreeClassifier(max_features=tried, criterion="entropy"),
+        DecisionTreeClassifier(max_features=tried, criterion="entropy"),
         ExtraTreeClassifier(max_features=tried, criterion="entropy"),
     ]
     trees, votes, counts = [], np.zeros((len(codes), outputs)), np.zeros(len(codes))

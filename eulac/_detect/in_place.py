@@ -127,7 +127,7 @@ def _weighed(
 ) -> Weighed:
     """With one ratio for all classes where that holds up, as it is the more precise."""
     hidden, sizes = codes < 0, np.bincount(codes[codes >= 0])
-    places = (evidence.votes / np.sqrt(sizes, dtype=np.float32)).argmax(axis=1)
+    places = _places(evidence.votes, codes)
     walks = evidence.features[:, NOVELTY_FEATURES.index("short walk")]
     weights = twin_weights(hidden, twins)
 
@@ -145,6 +145,17 @@ def _weighed(
     # Suspects that other shares explain are a sign of those, and may hide a new class.
     is_explained = not common.proven and common.fit.gain > 2 * settings.significant_gain
     return tested(by_class) if is_explained else common
+
+
+def _places(votes: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """Each row's likeliest class, with small ones lifted.
+
+    A class that wins no labelled row is left out, or it would take any new class for its growth.
+    """
+    labelled = codes >= 0
+    votes = votes / np.sqrt(np.bincount(codes[labelled]), dtype=np.float32)
+    votes[:, np.bincount(votes[labelled].argmax(axis=1), minlength=votes.shape[1]) == 0] = -1
+    return votes.argmax(axis=1)
 
 
 def _may_have_grown(found: Weighed, codes: np.ndarray, settings: Settings) -> tuple[int, ...]:

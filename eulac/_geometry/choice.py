@@ -51,11 +51,9 @@ def choose_views(
         plain = replace(plain, matrix=rng.standard_normal((X.shape[1], SKETCH)) / SKETCH**0.5)
     if weighted is None:
         return Views(plain, reduced, None, reduced)
-    graph = weighted
-    if X.shape[1] > MOST_DIMENSIONS:
-        # A metric with this many entries fits the labelled rows, and the others then look new.
-        graph = reduced
-    elif learns_metric:
+    graph = weighted if X.shape[1] <= MOST_DIMENSIONS else reduced
+    # A metric with more entries than labelled rows fits those, and the others then look new.
+    if learns_metric and graph is weighted and X.shape[1] ** 2 <= len(labelled):
         rows = Viewed(X[labelled], weighted).whole()
         graph = replace(weighted, matrix=local_metric(rows, codes[labelled]))
     return Views(plain, reduced, weighted, graph)

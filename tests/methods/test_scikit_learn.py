@@ -7,6 +7,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import baselines
 import eulac
+from eulac.discovery import NewClassFinder
 
 UPSET_BY_THE_EXTRA_CLASS = {
     "check_classifiers_classes": "classes_ ends with the augmented label",
@@ -47,6 +48,7 @@ def checked(method, **params):
     [
         checked(eulac.EULAC),
         checked(eulac.RefinedEULAC),
+        checked(NewClassFinder),
         checked(baselines.OVRSVM),
         checked(baselines.WSVM),
         checked(baselines.OSNN),

@@ -1,4 +1,4 @@
-"""The splits and the trials that release 0.1.0 published."""
+"""The splits and the trials that release 0.1.0 published; Refined EULAC's are today's."""
 
 import hashlib
 import json
@@ -26,8 +26,8 @@ FILES = {
     "segment": ["segment/segment.dat"],
     "pendigits": ["pendigits/pendigits.tra", "pendigits/pendigits.tes"],
 }
-# Refined EULAC is still being improved, and a network's sums depend on the processor.
-TOLERANCES = {"Refined EULAC": 0.04, "Refined EULAC (prior shift)": 0.04, "NRPR": 0.03}
+# Sums in single precision depend on the processor. For Refined EULAC this allows for a few rows.
+TOLERANCES = {"Refined EULAC": 0.004, "Refined EULAC (prior shift)": 0.004, "NRPR": 0.03}
 
 
 def stored(name):

@@ -27,14 +27,14 @@ def features_of(X, y, seed=0):
 
 def test_known_rows_have_the_same_features_in_both_samples():
     differences = []
-    for seed in range(50):
-        X, _, truth = gaussians(0, 450, 0, seed=seed)
-        y = np.where(np.random.default_rng([1, seed]).random(450) < 1 / 3, truth, -1)
+    for seed in range(20):
+        X, _, truth = gaussians(0, 1200, 0, seed=seed)
+        y = np.where(np.random.default_rng([1, seed]).random(1200) < 1 / 3, truth, -1)
         ranks = stats.rankdata(features_of(X, y, seed), axis=0) / len(y)
         differences.append(ranks[y < 0].mean(axis=0) - ranks[y >= 0].mean(axis=0))
     # A walk that could see its own row's label gives about 0.2. A labelled row has one label
-    # fewer around it than an unlabelled one, which gives about -0.03 in so small a sample.
-    assert_allclose(np.mean(differences, axis=0), 0, atol=0.05)
+    # fewer around it than an unlabelled one, which gives about -0.01 at this size.
+    assert_allclose(np.mean(differences, axis=0), 0, atol=0.03)
 
 
 def test_a_walk_ignores_its_own_label_and_equals_a_matrix_power():
