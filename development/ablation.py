@@ -36,14 +36,12 @@ FAMILIES = {
     "collapse_check": ["offset"],
     "fringe_check": ["noise"],
     "all_new_check": ["retaken"],
-    "vanished_check": ["vanished"],
     "second_start": ["far"],
     "focus": ["topics"],
     "split": ["small groups", "small topics"],
     "valleys": ["large group"],
     "thin": ["strays"],
     "called_new": ["small groups", "small topics"],
-    "lenience": ["small groups", "small topics"],
 }
 GROUPED = "topics", "small topics", "small groups", "large group", "strays"
 
@@ -84,8 +82,6 @@ def simulated(family: str, data: Data, seed: int) -> Problem:
         case "far":
             gain, offset = rng.uniform(0.5, 2, width), 1.5 * spread * rng.normal(size=width)
             return changed(usual, lambda X: X * gain + offset)
-        case "vanished":
-            return cut(data, [70] * 4, [0, 90, 90, 90, 90], seed)
         case "retaken":  # a few objects, each recorded many times, and differently in the batch
             X, codes, truth = cut(data, [5] * 4, [0] * 4 + [5], seed)
             own, batch = np.repeat(X[:20], 8, axis=0), np.repeat(X, 4, axis=0)

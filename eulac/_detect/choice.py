@@ -32,8 +32,7 @@ def detect(
     if assume_moved or drift.moved or len(drift.empty):
         reason = "Labelled rows lie where unlabelled ones do not."
         reason = "The classes were said to have moved." if assume_moved else reason
-        moved = detect_moved(X, codes, theta, drift.apart, reason, settings, rng)
-        if moved and (assume_moved or not _only_vanished(drift, moved, settings)):
+        if moved := detect_moved(X, codes, theta, drift.apart, reason, settings, rng):
             return moved
     shifted = shifted or drift.shifted or bool(len(drift.empty))
     found = detect_in_place(X, codes, theta, shifted, exact, settings, rng)
@@ -46,23 +45,6 @@ def detect(
         return moved
     # With the samples apart and unexplained, every row is new or every class has moved far.
     return replace(found, interval=(0.0, 1.0), detection_limit=None) if apart else found
-
-
-def vanished(counts: np.ndarray) -> np.ndarray:
-    """Whether each class is gone, from its labelled and unlabelled rows."""
-    own, others = counts
-    expected = own * others.sum() / max(own.sum(), 1)
-    return (expected >= 8) & (others < 1 + 0.02 * expected) | (others.sum() == 0)
-
-
-def _only_vanished(drift: Examination, moved: Moved, settings: Settings) -> bool:
-    """Whether no class moved after all, as those that left their place are nowhere else."""
-    if drift.moved or not settings.uses("vanished_check"):
-        return False
-    labelled, names = moved.codes[moved.codes >= 0], moved.survey.names.argmax(axis=1)
-    kinds = labelled, names[moved.chances < 0.5]
-    counts = np.array([np.bincount(own, minlength=labelled.max() + 1) for own in kinds])
-    return bool(vanished(counts)[drift.empty].all())
 
 
 def _is_all_new(found: Detection, settings: Settings) -> bool:

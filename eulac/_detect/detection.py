@@ -9,6 +9,8 @@ from .._geometry.choice import Views
 from .forest import Forest
 from .moved.surveying import Survey
 
+KERNELS, BOTH, FOREST, DRIFT = "kernels", "kernels and forest", "forest", "drift"
+
 
 @dataclass(kw_only=True)
 class Detection:

@@ -10,7 +10,7 @@ from .._geometry.choice import choose_views
 from .._geometry.views import Viewed, dense_if_narrow
 from . import forest as trees
 from . import interval
-from .detection import InPlace
+from .detection import BOTH, FOREST, KERNELS, InPlace
 from .features import NOVELTY_FEATURES, kernel_features
 from .mixture import MixtureFit, fit_mixture, twin_weights, with_share
 from .settings import Settings
@@ -24,8 +24,10 @@ class Evidence:
     features: np.ndarray
     votes: np.ndarray  # for each known class, from the labelled rows alone; they sum to 1
     fit: MixtureFit  # in which all classes have one ratio of unlabelled rows
+    settings: Settings  # with the weights that this detector starts from
     reason: str
     forest: trees.Forest | None = None
+    detector: str = KERNELS
 
 
 @dataclass
@@ -59,7 +61,7 @@ def detect_in_place(
     features, class_scores = kernel_features(*spaces, codes, twins, settings, rng)
 
     evidence = _evidence(rows, codes, twins, features, class_scores, settings, rng)
-    found = _weighed(evidence, codes, twins, shifted, settings)
+    found = _weighed(evidence, codes, twins, shifted, evidence.settings)
     fit, shares, proven = found.fit, found.shares, found.proven
     visible = interval.visibility(evidence.votes, codes, settings)
     grown = () if proven else _may_have_grown(found, codes, settings)
@@ -73,7 +75,7 @@ def detect_in_place(
         log_odds = with_share(log_odds, hidden, min(fit.chances(hidden).mean() + 1e-12, most))
     ratios = shares.ratios if proven else shares.ratios_if_none
     return InPlace(
-        detector="kernels" if evidence.forest is None else "kernels and forest",
+        detector=evidence.detector,
         reason=evidence.reason,
         rows=sample,
         codes=codes,
@@ -101,11 +103,13 @@ def _evidence(
     settings: Settings,
     rng: np.random.Generator,
 ) -> Evidence:
-    """The kernels' ``features``, and the forest's too unless they add nothing."""
+    """The kernels' ``features``, the forest's or both, by their gain in likelihood."""
     hidden, votes = codes < 0, _normalised(class_scores)
     fit, rng = fit_mixture(features, hidden, twins, settings), rng.spawn(1)[0]
     if not (settings.uses("forest") and trees.suits(X, codes, class_scores, settings, rng)):
-        return Evidence(features, votes, fit, "Trees do not suit rows or classes like these.")
+        return Evidence(
+            features, votes, fit, settings, "Trees do not suit rows or classes like these."
+        )
     forest, own = trees.grow(X, codes, twins, settings, rng)
     votes = (votes + _normalised(own[:, :-1])) / 2
     both = np.hstack([features, trees.forest_features(own, hidden)])
@@ -113,8 +117,15 @@ def _evidence(
     needed = (1 + settings.min_forest_gain) * fit.gain + settings.significant_gain
     clean = interval.visibility(votes, codes, settings) > settings.clean_visibility
     if clean and fit.gain > 2 * settings.significant_gain and with_forest.gain < needed:
-        return Evidence(features, votes, fit, "Trees add little to what the kernels see.")
-    return Evidence(both, votes, with_forest, "Trees can see what distances miss.", forest)
+        return Evidence(features, votes, fit, settings, "Trees add little to what the kernels see.")
+    faint = tuple(settings.faint_kernels * weight for weight in settings.kernel_weights)
+    leading = settings._replace(kernel_weights=faint, weights_with_forest=1.0)
+    alone = fit_mixture(both, hidden, twins, leading)
+    if alone.gain > max(with_forest.gain, 2 * settings.significant_gain):
+        reason = "Trees see what distances miss, as in mixed or noisy columns."
+        return Evidence(both, votes, alone, leading, reason, forest, FOREST)
+    reason = "Neither sees clearly more than the other."
+    return Evidence(both, votes, with_forest, settings, reason, forest, BOTH)
 
 
 def _normalised(scores: np.ndarray) -> np.ndarray:
@@ -150,11 +161,11 @@ def _weighed(
 def _places(votes: np.ndarray, codes: np.ndarray) -> np.ndarray:
     """Each row's likeliest class, with small ones lifted.
 
-    A class that wins no labelled row is left out, or it would take any new class for its growth.
+    A class that wins none of its labelled rows is left out, or it would take any new class.
     """
-    labelled = codes >= 0
-    votes = votes / np.sqrt(np.bincount(codes[labelled]), dtype=np.float32)
-    votes[:, np.bincount(votes[labelled].argmax(axis=1), minlength=votes.shape[1]) == 0] = -1
+    own = codes[codes >= 0]
+    votes = votes / np.sqrt(np.bincount(own), dtype=np.float32)
+    votes[:, np.bincount(own, votes[codes >= 0].argmax(axis=1) == own) == 0] = -1
     return votes.argmax(axis=1)
 
 

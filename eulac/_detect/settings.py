@@ -3,7 +3,7 @@
 They were chosen on the tasks of ``development/``, whose ``ablation.py`` weighs each part.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple, Self
 
 from .._kernels.ridge import Kernel
@@ -21,7 +21,6 @@ PARTS = {
     "collapse_check": "drift is tried where θ falls far below the rows among labelled ones",
     "fringe_check": "drift is tried where the suspects lie around the known classes",
     "all_new_check": "drift is tried where almost every row looks new",
-    "vanished_check": "a class that left its place and is nowhere else has not moved",
     "second_start": "under long drift, aligning also starts from equal means and spreads",
     "self_training": "the rounds after the first",
     "soft_labels": "pseudo-labels are soft until the last round",
@@ -32,8 +31,15 @@ PARTS = {
     "valleys": "the finder joins groups that no valley in the density parts",
     "thin": "the finder drops groups whose rows are far apart",
     "called_new": "a group needs no proof of its own if the classifier calls its rows new",
-    "lenience": "the more rows are surely new, the less proof one more group needs",
 }
+
+
+class Trust(NamedTuple):
+    """How self-training weighs a detector's log odds. Kernels follow a forest's poorly."""
+
+    anchor: float  # beside later scores, in choosing labels
+    carried: float  # in the novelty, as the trees carry them to any row
+    clearance: float  # while nothing is proven, a new row's least novelty over a typical one
 
 
 class Settings(NamedTuple):
@@ -58,6 +64,7 @@ class Settings(NamedTuple):
     kernel_weights: tuple[float, ...] = (1.15, 0.7, 0.3, 0.2, 0.35, 1.3)
     forest_weights: tuple[float, ...] = (2.0, 1.3)
     weights_with_forest: float = 0.55  # a factor on all weights, where both detectors speak
+    faint_kernels: float = 0.1  # a factor on the kernels' weights, where the forest leads
     min_forest_gain: float = 0.1  # of the kernels' gain, where those alone have proof
     clean_visibility: float = 0.9  # and where the known classes are this distinct
     slope_spread: float = 0.2  # the prior on the log of the weights' common factor
@@ -116,14 +123,14 @@ class Settings(NamedTuple):
     namer_weight: float = 0.4  # which the first names keep in those rounds
     sharpness: float = 7.0  # of the soft labels, which keep early mistakes from setting
     small_class_power: float = 0.1  # a class of a few rows is outvoted unless lifted a little
-    anchor: float = 0.04  # the weight of the detector's log odds in choosing labels
-    forest_anchor: float = 0.15  # the same where the forest speaks, which kernels follow poorly
-    odds_weight: float = 0.07  # of those log odds in the last target
-    forest_odds_weight: float = 0.1  # of the same, as the trees carry them, in the novelty
+    odds_weight: float = 0.07  # of the detector's log odds in the last target
     unproven_share: float = 0.008  # called new at most, with no gain at all
     unproven_gain: float = 2.5  # for which that share grows e-fold
-    clearance: float = 1.85
-    forest_clearance: float = 2.5  # the trees' part widens the novelty's range
+    trust: Mapping[str, Trust] = {
+        "kernels": Trust(0.04, 0.0, 1.85),
+        "kernels and forest": Trust(0.15, 0.1, 2.5),
+        "forest": Trust(0.8, 0.8, 7.0),
+    }
 
     # Groups
     min_group_rows: int = 8

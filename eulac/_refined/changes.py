@@ -10,7 +10,6 @@ from sklearn.utils import Bunch
 from .._core.columns import column_names
 from .._core.exceptions import AssumptionWarning
 from .._detect import Detection, Moved
-from .._detect.choice import vanished as is_gone
 from .._drift.columns import differing_columns
 from .._drift.examination import CHANCE, Examination, listed, shares_differ
 
@@ -46,7 +45,7 @@ def report(
     classes, has_moved, told = estimator.classes_[:-1], isinstance(found, Moved), no_changes()
     # Held-out answers in both samples, so that a class which is often mistaken counts alike.
     counts = _counts(codes, np.where(codes < 0, -1, codes if has_moved else answers), answers)
-    vanished, change = is_gone(counts), _share_changes(counts)
+    vanished, change = _vanished(counts), _share_changes(counts)
     told.vanished, told.grew = classes[vanished].tolist(), classes[change > 0].tolist()
     told.shrank = classes[(change < 0) & ~vanished].tolist()
     told.shares_changed = bool(change.any()) or (
@@ -86,6 +85,12 @@ def _counts(codes: np.ndarray, labelled: np.ndarray, answers: np.ndarray) -> np.
     """Each class's labelled and unlabelled rows."""
     kinds = labelled, answers[codes < 0]
     return np.array([np.bincount(own[own >= 0], minlength=codes.max() + 1) for own in kinds])
+
+
+def _vanished(counts: np.ndarray) -> np.ndarray:
+    own, others = counts
+    expected = own * others.sum() / max(own.sum(), 1)
+    return (expected >= 8) & (others < 1 + 0.02 * expected) | (others.sum() == 0)
 
 
 def _share_changes(counts: np.ndarray) -> np.ndarray:

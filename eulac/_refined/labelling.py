@@ -34,9 +34,8 @@ class Labeller:
 
     @classmethod
     def start(cls, found: InPlace, settings: Settings) -> Self:
-        anchor = settings.anchor if found.forest is None else settings.forest_anchor
+        anchor, _, clearance = settings.trust[found.detector]
         cautious = not found.proven and settings.uses("clearance")
-        clearance = settings.clearance if found.forest is None else settings.forest_clearance
         return cls(
             found.codes, found.log_odds, found.error, anchor, clearance if cautious else None
         )

@@ -58,7 +58,7 @@ def train(
 
     chosen, sizes = heavy(members, targets), targets.sum(axis=0, dtype=float)
     targets[:, -1] += settings.odds_weight * labeller.odds_target()
-    carried = settings.forest_odds_weight * labeller.relative_odds
+    carried = settings.trust[found.detector].carried * labeller.relative_odds
     forest = found.forest and found.forest.carrying(rows, carried)
     decide = partial(_decide, chosen, forest, targets, sizes, labeller, views.plain, rows, few)
     decision, scores = decide()

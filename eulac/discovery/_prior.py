@@ -24,7 +24,6 @@ class ClusteringPrior:
     new: np.ndarray  # the classifier calls the row new
     penalty: np.ndarray  # what it costs to put the row in a known class
     expected_sizes: np.ndarray  # each known class's expected number of rows
-    least_new: float  # a lower bound on the new rows' share of the unlabelled ones
     binding: bool  # the graph cannot overrule the classifier
 
     @property
@@ -64,12 +63,9 @@ def clustering_prior(
     codes, verdicts = codes[rows], classifier.held_out_codes_[rows]
     counts, new = np.bincount(codes[codes >= 0]), (codes < 0) & (verdicts < 0)
     expected_sizes = counts + classifier.class_shares_ * np.sum(codes < 0)
-    least_new = 1 - classifier.theta_interval_[1]
     if binding:
         pins = np.where(codes < 0, verdicts, codes)
-        return ClusteringPrior(codes, pins, new, REFUSAL * new, expected_sizes, least_new, binding)
+        return ClusteringPrior(codes, pins, new, REFUSAL * new, expected_sizes, binding)
     trust = min(1, counts.mean() / settings.ample_labels) ** 2
     penalty = settings.known_class_penalty * trust * classifier.held_out_novelty_[rows].clip(-2, 2)
-    return ClusteringPrior(
-        codes, codes, new, penalty.astype(float), expected_sizes, least_new, binding
-    )
+    return ClusteringPrior(codes, codes, new, penalty.astype(float), expected_sizes, binding)

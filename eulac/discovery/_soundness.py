@@ -65,17 +65,13 @@ def unsound(
     solid &= cohesions(neighbours, parts) >= settings.min_cohesion
     if settings.uses("thin"):
         solid &= ~thin(Z, neighbours, parts, prior)
-    allowed = settings.group_chance
-    if settings.uses("lenience"):
-        proven = sizes[group & solid & (chance < allowed)].sum() / np.sum(prior.codes < 0)
-        allowed = max(allowed, max(proven, prior.least_new) ** 2)
     # The labelled rows' counts cannot vouch for a small group in a large batch, but distance can.
     called_new = np.bincount(parts, prior.new) > settings.called_new_share * sizes
     called_new &= settings.uses("called_new")
     if prior.binding:  # then all groups are called new, whether of a class or of rows that moved
         leaks = np.ravel(between(graph, parts)[:, :known].sum(axis=1))
         called_new &= (leaks <= settings.max_leak * sizes) & (chance < settings.apart_chance)
-    return group & ~(solid & ((chance < allowed) | called_new))
+    return group & ~(solid & ((chance < settings.group_chance) | called_new))
 
 
 def share_apart(

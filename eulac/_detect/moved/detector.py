@@ -5,7 +5,7 @@ import numpy as np
 from ..._core.labels import one_hot
 from ..._core.rows import Rows
 from ..._drift.sample import as_floats, drawn
-from ..detection import Moved
+from ..detection import DRIFT, Moved
 from ..settings import Settings
 from .odds import by_rank, interval, log_odds
 from .surveying import survey
@@ -34,7 +34,7 @@ def detect_moved(
     low, high = interval(odds)
     odds = odds if theta is None else by_rank(odds, 1 - theta)
     return Moved(
-        detector="drift",
+        detector=DRIFT,
         reason=reason,
         rows=sample,
         codes=codes[sample],
