@@ -43,7 +43,7 @@ class InPlace(Detection):
     twins: np.ndarray
     forest: Forest | None
     error: float  # the standard error of the new share; 0 if that is not to move
-    proven: bool  # whether neither chance nor other shares explain the suspect rows
+    proven: bool  # whether chance fails to explain the suspect rows
     class_ratios: np.ndarray | None  # each class's growth, where the shares differ
 
 

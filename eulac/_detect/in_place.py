@@ -34,8 +34,8 @@ class Evidence:
 class Weighed:
     fit: MixtureFit
     shares: SharesFit
-    gain: float  # the lesser of theirs
-    proven: bool
+    proven: bool  # by both
+    is_disputed: bool  # the mixture is sure of a new class, and a known one's growth fits too
 
 
 def detect_in_place(
@@ -64,16 +64,15 @@ def detect_in_place(
     found = _weighed(evidence, codes, twins, shifted, evidence.settings)
     fit, shares, proven = found.fit, found.shares, found.proven
     visible = interval.visibility(evidence.votes, codes, settings)
-    grown = () if proven else _may_have_grown(found, codes, settings)
 
-    log_odds, is_new = fit.log_odds, proven or fit.apart
+    log_odds, is_new = fit.log_odds, proven or fit.apart or found.is_disputed
     if theta is not None:
         log_odds = with_share(log_odds, hidden, 1 - theta)
     elif not is_new:
-        gain = np.clip(found.gain if grown else fit.gain, 0, 20)
+        gain = np.clip(fit.gain, 0, settings.sure_gain)
         most = settings.unproven_share * np.exp(gain / settings.unproven_gain)
         log_odds = with_share(log_odds, hidden, min(fit.chances(hidden).mean() + 1e-12, most))
-    ratios = shares.ratios if proven else shares.ratios_if_none
+    ratios = shares.ratios if is_new else shares.ratios_if_none
     return InPlace(
         detector=evidence.detector,
         reason=evidence.reason,
@@ -83,7 +82,7 @@ def detect_in_place(
         class_scores=class_scores,
         interval=interval.ends(fit, evidence.fit, hidden, visible, proven, settings),
         detection_limit=interval.detection_limit(hidden, visible, settings),
-        may_have_grown=grown,
+        may_have_grown=tuple(shares.grown.tolist()) if found.is_disputed else (),
         views=views,
         pilot=pilot,
         twins=twins,
@@ -116,12 +115,12 @@ def _evidence(
     with_forest = fit_mixture(both, hidden, twins, settings)
     needed = (1 + settings.min_forest_gain) * fit.gain + settings.significant_gain
     clean = interval.visibility(votes, codes, settings) > settings.clean_visibility
-    if clean and fit.gain > 2 * settings.significant_gain and with_forest.gain < needed:
+    if clean and fit.gain > settings.sure_gain and with_forest.gain < needed:
         return Evidence(features, votes, fit, settings, "Trees add little to what the kernels see.")
     faint = tuple(settings.faint_kernels * weight for weight in settings.kernel_weights)
     leading = settings._replace(kernel_weights=faint, weights_with_forest=1.0)
     alone = fit_mixture(both, hidden, twins, leading)
-    if alone.gain > max(with_forest.gain, 2 * settings.significant_gain):
+    if alone.gain > max(with_forest.gain, settings.sure_gain):
         reason = "Trees see what distances miss, as in mixed or noisy columns."
         return Evidence(both, votes, alone, leading, reason, forest, FOREST)
     reason = "Neither sees clearly more than the other."
@@ -139,23 +138,29 @@ def _weighed(
     """With one ratio for all classes where that holds up, as it is the more precise."""
     hidden, sizes = codes < 0, np.bincount(codes[codes >= 0])
     places = _places(evidence.votes, codes)
-    walks = evidence.features[:, NOVELTY_FEATURES.index("short walk")]
+    walks = evidence.features[:, NOVELTY_FEATURES.index("long walk")]
     weights = twin_weights(hidden, twins)
 
-    def tested(fit: MixtureFit) -> Weighed:
+    def tested(fit: MixtureFit, needed: float | None = None) -> Weighed:
         shares = fit_shares(codes, places, fit.log_odds, walks, weights, settings)
         gain = min(fit.gain, shares.gain) if settings.uses("shares_test") else fit.gain
-        needed = settings.gain_if_apart if fit.apart else settings.significant_gain
-        return Weighed(fit, shares, gain, bool(gain > needed))
+        needed = needed or (settings.gain_if_apart if fit.apart else settings.significant_gain)
+        disputed = gain <= needed and fit.gain > settings.sure_gain and len(shares.grown) > 0
+        return Weighed(fit, shares, bool(gain > needed), bool(disputed))
 
     by_class = fit_mixture(evidence.features, hidden, twins, settings, places)
     gained = 2 * (by_class.likelihood - evidence.fit.likelihood) / settings.dependence
     if shifted or stats.chi2.sf(gained, max(len(sizes) - 1, 1)) < settings.shift_chance:
         return tested(by_class)
     common = tested(evidence.fit)
-    # Suspects that other shares explain are a sign of those, and may hide a new class.
-    is_explained = not common.proven and common.fit.gain > 2 * settings.significant_gain
-    return tested(by_class) if is_explained else common
+    if not common.is_disputed:
+        return common
+    # Other shares explain the suspects. If those lie in the classes that grew, that settles it,
+    # and a second look may find a new class beside them. It needs more proof, being the second.
+    chances = common.fit.chances(hidden)
+    if chances @ np.isin(places[hidden], common.shares.grown) < settings.min_placed * chances.sum():
+        return common
+    return tested(by_class, settings.sure_gain)
 
 
 def _places(votes: np.ndarray, codes: np.ndarray) -> np.ndarray:
@@ -167,13 +172,3 @@ def _places(votes: np.ndarray, codes: np.ndarray) -> np.ndarray:
     votes = votes / np.sqrt(np.bincount(own), dtype=np.float32)
     votes[:, np.bincount(own, votes[codes >= 0].argmax(axis=1) == own) == 0] = -1
     return votes.argmax(axis=1)
-
-
-def _may_have_grown(found: Weighed, codes: np.ndarray, settings: Settings) -> tuple[int, ...]:
-    """The classes to which the test of the shares gives suspects that the mixture is sure of."""
-    if found.fit.gain <= 2 * settings.significant_gain:
-        return ()
-    grown = (found.shares.ratios_if_none - found.shares.ratios) * np.bincount(codes[codes >= 0])
-    if grown.max() < found.fit.chances(codes < 0).sum() / 2:
-        return ()
-    return tuple(np.flatnonzero(grown > grown.max() / 2).tolist())

@@ -72,10 +72,12 @@ class Settings(NamedTuple):
     class_spread: float = 1.5  # on the log of a class's own ratio of unlabelled rows
     dependence: float = 1.3  # neighbours share features, so errors are this much larger
     significant_gain: float = 3.5  # in log likelihood; with nothing new, 97% of fits gain less
+    sure_gain: float = 7.0
     gain_if_apart: float = 2.3  # a cluster beyond a gap was not picked by the counts
     shift_chance: float = 0.01  # below this p-value, each class gets its own ratio
     growth_penalty: float = 2.5  # in log likelihood, for each e-fold growth of a class
-    growth_relief: float = 1.5  # the penalty is divided by 1 + this × its labelled suspects
+    growth_relief: float = 1.5  # the penalty is divided by 1 + this × (labelled suspects)²
+    min_placed: float = 0.6  # of the suspects lie in the classes that grew, if that is to settle it
 
     # The interval
     visible_specificity: float = 0.98  # a row is visible above this share of the other classes'

@@ -3,8 +3,8 @@
 Rows fall into cells: by their likeliest class where they look known, and by their log odds where
 they look new. With nothing new, the batch's counts are Poisson with the means Σ_k A_k·P_k(cell),
 where class k has A_k rows and its labelled rows are drawn from P_k. A new class adds N·Q(cell),
-with Q as the mixture has it. EM maximises both likelihoods, less a penalty on log(1 + A_k/E_k)
-for each class, where E_k is its count at the labelled shares.
+with Q as the mixture has it. EM maximises both likelihoods, less a penalty on log(A_k/E_k) for
+each class that has grown, where E_k is its count at the labelled shares.
 
 Unlike the mixture, this knows each labelled row's true class. So a class of five labelled rows, two
 of which look new, can account for hundreds of suspects; and one whose hundred look known cannot.
@@ -17,7 +17,8 @@ from scipy import special
 
 from .settings import Settings
 
-BANDS = 0.5, 0.8, 0.95, 0.99  # quantiles of the labelled rows' log odds
+BANDS = 0.5, 0.9  # quantiles of the labelled rows' log odds
+LOOKS_NEW = 0.4  # the mean chance of a class's labelled rows
 ALONE = 0.05  # the quantile of the suspects' walks
 MIN_SUSPECTS, MOST_PLACES, CANDIDATES, ROUNDS, MOST_WORK = 5, 256, 3, 200, 1e8
 
@@ -27,6 +28,7 @@ class SharesFit:
     gain: float  # in log likelihood, of a new class over the best shares without one
     ratios: np.ndarray  # each class's unlabelled rows for each labelled one, beside a new class
     ratios_if_none: np.ndarray
+    grown: np.ndarray  # the classes that may hold the suspects if there is none
 
 
 def fit_shares(
@@ -55,17 +57,20 @@ def fit_shares(
 
     # Each labelled row among the suspects speaks for their being of its class.
     among_suspects = np.bincount(codes[~hidden], in_crowd[~hidden])
-    penalty = settings.growth_penalty / (1 + settings.growth_relief * among_suspects)
+    penalty = settings.growth_penalty / (1 + settings.growth_relief * among_suspects**2)
 
     # The likelihood has a peak for each class that might be the suspects, so the likeliest start.
     suspicion = (np.bincount(codes[~hidden], chances[~hidden]) + 0.5) / np.bincount(codes[~hidden])
-    starts = [None, None, *np.argsort(-suspicion, kind="stable")[:CANDIDATES]]
-    counts = np.tile(expected, (len(starts), 1))
+    candidates = np.argsort(-suspicion, kind="stable")[:CANDIDATES]
+    counts = np.tile(expected, (1 + len(candidates), 1))
     spread = (labelled + 0.3 * batch / batch.sum()) / (sizes[:, None] + 0.3)
-    spreads, news = np.tile(spread, (len(starts), 1, 1)), excess * (np.arange(len(starts)) == 0)
-    for start, code in enumerate(starts[2:], 2):
+    spreads = np.tile(spread, (len(counts), 1, 1))
+    for start, code in enumerate(candidates, 1):
         counts[start, code] += excess
         spreads[start, code] = (spread[code] + shape) / 2
+    # Each start runs twice: with a new class, and without.
+    news = np.repeat([excess, 0], len(counts))
+    counts, spreads = np.vstack([counts] * 2), np.vstack([spreads] * 2)
 
     def means() -> np.ndarray:
         return (counts[:, None] @ spreads)[:, 0] + news[:, None] * shape + 1e-12
@@ -75,15 +80,22 @@ def fit_shares(
         given = counts[:, :, None] * spreads * seen[:, None]
         totals = given.sum(axis=2)
         spreads = (labelled + given) / (sizes + totals)[:, :, None] + 1e-100
-        counts = totals / (1 + penalty / (counts + expected)) + 1e-100
+        counts = np.maximum(totals - penalty, np.minimum(totals, expected)) + 1e-100
         news = news * (seen @ shape)
     likelihoods = (
         special.xlogy(labelled, spreads).sum(axis=(1, 2))
         + (special.xlogy(batch, means()) - means()).sum(axis=1)
-        - np.log1p(counts / expected) @ penalty
+        - np.log(np.maximum(counts / expected, 1)) @ penalty
     )
-    none = 1 + likelihoods[1:].argmax()
-    return SharesFit(likelihoods[0] - likelihoods[none], counts[0] / sizes, counts[none] / sizes)
+    half = len(likelihoods) // 2
+    some, none = likelihoods[:half].argmax(), half + likelihoods[half:].argmax()
+    gain = float(likelihoods[some] - likelihoods[none])
+    usual = sizes * np.median(np.repeat(counts[none] / sizes, np.ceil(sizes).astype(int)))
+    extra = counts[none] - usual
+    # The likelihood cannot tell which of several classes that look new has grown, so all count.
+    looks_new = np.bincount(codes[~hidden], chances[~hidden]) > LOOKS_NEW * sizes
+    grown = np.flatnonzero((extra > usual / 2) & (extra > extra.max() / 4) | looks_new)
+    return SharesFit(gain, counts[some] / sizes, counts[none] / sizes, grown)
 
 
 def _cells(
@@ -98,5 +110,5 @@ def _cells(
     band[is_suspect] = len(BANDS) + 1 + (log_odds[is_suspect] > np.median(suspects))
     in_crowd = is_suspect & (walks >= np.quantile(walks[is_suspect & hidden], ALONE))
     band[is_suspect & ~in_crowd] = len(BANDS) + 3
-    cells = band * MOST_PLACES + np.where(band < 2, places % MOST_PLACES, 0)
+    cells = band * MOST_PLACES + np.where(band <= len(BANDS), places % MOST_PLACES, 0)
     return np.unique(cells, return_inverse=True)[1], in_crowd

@@ -28,7 +28,7 @@ def doubts(found: Detection, classes: np.ndarray) -> list[tuple[str, str]]:
         return []
     sentence = (
         f"Either class {listed(classes[list(found.may_have_grown)].tolist())} has grown, or a new "
-        "class resembles it. Its labelled rows are too few to tell."
+        "class resembles it. The labelled rows are too few to tell."
     )
     return [("grew_or_new", sentence)]
 

@@ -69,7 +69,7 @@ class RefinedEULAC(KernelClassifier):
     detection_limit_ : float or None
         The share from which a class as distinct as the known ones is found; None under drift.
     doubts_ : list of (str, str)
-        A code and a sentence for each way in which a known class's growth may be a new class.
+        A code and a sentence, where the rows called new may be a known class that has grown.
     class_shares_ : array of shape (K,)
         Each known class's share of the unlabelled rows. They sum to ``theta_``.
     repeats_ : list of arrays
