@@ -1,6 +1,6 @@
 import pytest
 
-from tests.cli.weeks import BATCH, LABELLED, QUIET, write
+from tests.cli.weeks import BATCH, LABELLED, MANY_LABELLED, MANY_QUIET, QUIET, write
 
 
 @pytest.fixture
@@ -9,3 +9,9 @@ def weeks(tmp_path, monkeypatch):
     write("labelled.csv", LABELLED, labelled=True)
     write("batch.csv", BATCH)
     write("quiet.csv", QUIET)
+
+
+@pytest.fixture
+def ample(weeks):
+    write("labelled.csv", MANY_LABELLED, labelled=True)
+    write("quiet.csv", MANY_QUIET)

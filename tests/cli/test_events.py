@@ -9,7 +9,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import cross_val_predict
 
 import eulac
-from tests.cli.weeks import BATCH, LABELLED, QUIET, trees
+from tests.cli.weeks import BATCH, LABELLED, MANY_LABELLED, MANY_QUIET, QUIET, trees
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 TOPICS = {
@@ -57,18 +57,20 @@ def test_empty_texts_are_blank():
         frame[["kind", "tag"]].assign(
             note=[" ".join(rng.choice(TOPICS[kind].split(), 5, False)) for kind in frame["kind"]]
         )
-        for frame in (LABELLED, QUIET)
+        for frame in (MANY_LABELLED, MANY_QUIET)
     )
     batch.loc[:11, "note"] = ["", " ", None] * 4
     found = scan(batch, labelled, text="note", embedder="tfidf")
-    assert (found.verdict, told(found)) == ("nothing_new", {"blank": 12})
+    clean = scan(batch[12:], labelled, text="note", embedder="tfidf")
+    assert (found.verdict, found.new_rows, told(found)) == (clean.verdict, 0, {"blank": 12})
+    assert found.interval == pytest.approx((0, clean.interval[1] * clean.rows / found.rows))
     assert "Nothing to do" not in found.next_step
 
 
 @pytest.mark.parametrize("storage", [np.asarray, sparse.csr_array])
 def test_vectors_of_zeros_are_blank_unless_a_class_has_them(storage):
-    known, rows = (frame[["a", "b"]].to_numpy() + 20 for frame in (LABELLED, QUIET))
-    labels, rows[:15] = LABELLED["kind"].to_numpy(copy=True), 0
+    known, rows = (frame[["a", "b"]].to_numpy() + 20 for frame in (MANY_LABELLED, MANY_QUIET))
+    labels, rows[:15] = MANY_LABELLED["kind"].to_numpy(copy=True), 0
     found = eulac.scan(storage(known), storage(rows), label=labels)
     assert (found.verdict, told(found)) == ("nothing_new", {"blank": 15})
     known[:15], labels[:15] = 0, "silence"

@@ -7,7 +7,17 @@ import pandas as pd
 import pytest
 
 from eulac.cli import main
-from tests.cli.weeks import BATCH, COLUMNS, LABELLED, refusal, run, write
+from tests.cli.weeks import (
+    AMPLE,
+    BATCH,
+    COLUMNS,
+    LABELLED,
+    MANY_LABELLED,
+    refusal,
+    run,
+    trees,
+    write,
+)
 
 pytestmark = pytest.mark.usefixtures("weeks")
 SCAN = f"scan labelled.csv batch.csv {COLUMNS}"
@@ -86,8 +96,8 @@ def test_rows_of_vectors_go_out_by_a_key(ending, capsys):
 
 
 def test_files_with_no_header(capsys):
-    LABELLED[["a", "b", "kind"]].to_csv("labelled.csv", index=False, header=False)
-    BATCH[["a", "b"]].to_csv("batch.csv", index=False, header=False)
+    MANY_LABELLED[["a", "b", "kind"]].to_csv("labelled.csv", index=False, header=False)
+    trees(1, **AMPLE, elm=70)[["a", "b"]].to_csv("batch.csv", index=False, header=False)
     scan = "scan labelled.csv batch.csv --label 2"
     run(capsys, f"{scan} --to-label 20")
     header, *lines = Path("to_label.csv").read_text().splitlines()

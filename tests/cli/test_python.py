@@ -10,7 +10,7 @@ import pytest
 from scipy import sparse
 
 import eulac
-from tests.cli.weeks import BATCH, COLUMNS, LABELLED, QUIET, refusal, run
+from tests.cli.weeks import BATCH, COLUMNS, LABELLED, MANY_LABELLED, MANY_QUIET, refusal, run
 
 pytestmark = pytest.mark.usefixtures("weeks")
 ROWS = BATCH.drop(columns="kind").set_axis(pd.Index(BATCH["tag"][::-1], name="own"))
@@ -87,12 +87,12 @@ def test_every_kind_of_input(inputs):
 
 
 def test_a_list_of_batches():
-    found = eulac.scan(LABELLED, [QUIET.drop(columns="kind"), ROWS], **OPTIONS)
+    found = eulac.scan(MANY_LABELLED, [MANY_QUIET.drop(columns="kind"), ROWS], **OPTIONS)
     assert [batch.verdict for batch in found.batches] == ["nothing_new", "new_classes"]
-    assert found.answers.index.tolist() == [*QUIET.index, *ROWS.index]
+    assert found.answers.index.tolist() == [*MANY_QUIET.index, *ROWS.index]
     asked = found.to_label(30)
-    assert asked["tag"].tolist() == pd.concat([QUIET, ROWS])["tag"][asked.index].tolist()
-    assert found.answers["batch"].tolist() == ["batch 1"] * 120 + ["batch 2"] * 160
+    assert asked["tag"].tolist() == pd.concat([MANY_QUIET, ROWS])["tag"][asked.index].tolist()
+    assert found.answers["batch"].tolist() == ["batch 1"] * 210 + ["batch 2"] * 160
 
 
 def test_a_round_of_labelling(result):

@@ -10,7 +10,7 @@ import pytest
 
 from eulac._scan import destinations, scanning
 from eulac.cli import main
-from tests.cli.weeks import BATCH, COLUMNS, KNOWN, LABELLED, refusal, run, trees, write
+from tests.cli.weeks import AMPLE, BATCH, COLUMNS, KNOWN, LABELLED, refusal, run, trees, write
 
 pytestmark = pytest.mark.usefixtures("weeks")
 SCAN = f"scan labelled.csv batch.csv {COLUMNS}"
@@ -167,9 +167,9 @@ def test_too_few_rows_do_not_pass_the_gate(capsys):
     assert main(f"{SCAN} --fail-above 0.05".split()) in (3, 4)
 
 
-def test_predict_does_not_pass_a_batch_that_differs(capsys):
+def test_predict_does_not_pass_a_batch_that_differs(capsys, ample):
     run(capsys, f"fit labelled.csv quiet.csv {COLUMNS} -o model")
-    write("alike.csv", trees(4, **KNOWN))
+    write("alike.csv", trees(4, **AMPLE))
     assert not run(capsys, "predict model alike.csv -o out.csv --fail-above 0.02")["doubts"]
     hiding = trees(4, oak=60)  # a tight class amid a known one, which the model cannot see
     write(

@@ -37,7 +37,7 @@ def test_a_new_class_is_measured_described_and_written(capsys):
     assert set(out["best_known"]) == set(KNOWN)
 
 
-def test_a_quiet_batch(capsys):
+def test_a_quiet_batch(capsys, ample):
     assert main(f"scan labelled.csv quiet.csv {COLUMNS} --fail-above 0".split()) == 0
     out, err = capsys.readouterr()
     assert out.startswith("Nothing new.")
@@ -70,7 +70,7 @@ def test_flags_and_the_users_own_predictions(capsys):
     assert "no column 'yours'" in refusal(capsys, f"{SCAN} --keep-prediction yours")
 
 
-def test_groups_are_matched_between_batches(capsys):
+def test_groups_are_matched_between_batches(capsys, ample):
     write("later.csv", trees(3, **KNOWN, elm=25, yew=45)[["tag", "b", "a", "kind"]])
     found = run(capsys, f"scan labelled.csv quiet.csv batch.csv {COLUMNS} later.csv -o out.csv")
     verdicts, shares, sizes = (
@@ -81,7 +81,7 @@ def test_groups_are_matched_between_batches(capsys):
     assert shares == pytest.approx([0, 40 / 160, 70 / 190], abs=0.04)
     assert np.abs(np.subtract(sizes, [[0, 0], [40, 0], [25, 45]])).max() <= 3
     out = pd.read_csv("out.csv")
-    assert out["batch"].value_counts(sort=False).tolist() == [120, 160, 190]
+    assert out["batch"].value_counts(sort=False).tolist() == [210, 160, 190]
     assert out["a"][out["group"] == 1].max() < 0
 
 

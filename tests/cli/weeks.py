@@ -20,6 +20,9 @@ def trees(seed, **counts):
 
 
 LABELLED, BATCH, QUIET = trees(0, **KNOWN), trees(1, **KNOWN, elm=40), trees(2, **KNOWN)
+# With 120 rows a side, a quiet batch's interval can reach just past 10%.
+AMPLE = dict.fromkeys(KNOWN, 70)
+MANY_LABELLED, MANY_QUIET = trees(0, **AMPLE), trees(2, **AMPLE)
 COLUMNS = "--label kind --ignore tag"
 
 
