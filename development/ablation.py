@@ -51,7 +51,7 @@ Problem = tuple[np.ndarray, np.ndarray, np.ndarray]  # X, codes, and the batch's
 def cut(data: Data, labelled: list[int], batch: list[int], seed: int) -> Problem:
     """So many rows of each of the first classes, in a random order of classes."""
     rng = np.random.default_rng([SEED, seed])
-    own, others = [], []
+    own, others = list[np.ndarray](), list[np.ndarray]()
     for code, size in zip(rng.permutation(data.y.max() + 1), batch, strict=False):
         rows, count = (
             rng.permutation(np.flatnonzero(data.y == code)),
@@ -127,7 +127,7 @@ def figures(problem: Problem, grouped: bool, without: tuple[str, ...]) -> dict[s
         named = np.where(groups >= 0, codes.max() + 1 + groups, answers)
         matched = matched_accuracy(truth[truth >= 0], named[truth >= 0])
         return {"matched": 100 * matched, "group error": abs(model.n_new_ - wanted)}
-    found |= {"covered": low <= 1 - new.mean() <= high, "called new": np.mean(answers < 0)}
+    found |= {"covered": low <= 1 - new.mean() <= high, "called new": float(np.mean(answers < 0))}
     if 0 < new.mean() < 1:
         found["AUC"] = roc_auc_score(new, model.novelty_score(batch))
     return {name: 100 * value for name, value in found.items()}

@@ -57,8 +57,8 @@ def detect_in_place(
     parts = settings.uses("several_views"), settings.uses("learned_metric")
     views = choose_views(dense_if_narrow(rows[pilot]), codes[pilot], settings.teacher, *parts, rng)
     twins, hidden = twin_groups(rows), codes < 0
-    spaces = (Viewed(rows, view).whole() for view in (views.graph, views.reduced))
-    features, class_scores = kernel_features(*spaces, codes, twins, settings, rng)
+    learned, plain = (Viewed(rows, view).whole() for view in (views.graph, views.reduced))
+    features, class_scores = kernel_features(learned, plain, codes, twins, settings, rng)
 
     evidence = _evidence(rows, codes, twins, features, class_scores, settings, rng)
     found = _weighed(evidence, codes, twins, shifted, evidence.settings)

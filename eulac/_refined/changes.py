@@ -19,8 +19,8 @@ LEAST_CHANGE = 1.5  # the factor by which a class must have grown or shrunk, bes
 
 
 def no_changes() -> Bunch:
-    empty = {key: [] for key in ("moved", "vanished", "grew", "shrank", "columns", "separating")}
-    return Bunch(**empty, shares_changed=False, slight=False)
+    lists = "moved", "vanished", "grew", "shrank", "columns", "separating"
+    return Bunch(**{key: [] for key in lists}, shares_changed=False, slight=False)
 
 
 def doubts(found: Detection, classes: np.ndarray) -> list[tuple[str, str]]:

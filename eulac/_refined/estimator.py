@@ -104,6 +104,7 @@ class RefinedEULAC(KernelClassifier):
         "without": [list, tuple],
     }
     _settings: ClassVar[Settings] = DEFAULTS
+    theta_interval_: tuple[float, float]
     _ignored: list[int] | None = None  # columns that separate the samples
 
     def __init__(
