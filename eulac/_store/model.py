@@ -83,7 +83,12 @@ class Model:
     def _without_skipped(self, columns: dict[str, np.ndarray], rows: Any) -> dict[str, np.ndarray]:
         """A row whose image cannot be read has no class."""
         if self.encoder.image_columns_ and (skipped := self.encoder.skipped(rows)).any():
-            empty = {"prediction": "", "best_known": "", "novelty": 0, "group": KNOWN}
+            empty: dict[str, Any] = {
+                "prediction": "",
+                "best_known": "",
+                "novelty": 0,
+                "group": KNOWN,
+            }
             return {name: np.where(skipped, empty[name], columns[name]) for name in columns}
         return columns
 
