@@ -7,7 +7,7 @@ that is made during a fit is not lost.
 import json
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -25,7 +25,7 @@ from .records import MUTED, NAMED, NEW, RECURRING, Decision, Description, GroupR
 from .settings import Settings
 
 Members = dict[int, np.ndarray]  # positions, by batch
-adapter = cache(TypeAdapter)
+adapter: Callable[[Any], TypeAdapter] = cache(TypeAdapter)
 
 
 def dumped(record: Any, kind: Any = None) -> str:
@@ -148,7 +148,7 @@ class History:
 
     @cached_property
     def unticked(self) -> dict[int, list[int]]:
-        rows = defaultdict(list)
+        rows = defaultdict[int, list[int]](list)
         for ruling in self.rulings:
             for batch, positions in ruling.without.items():
                 rows[batch] += positions

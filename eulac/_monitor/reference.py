@@ -109,7 +109,7 @@ def unexplained(history: History, batch: int) -> Iterator[tuple[int, np.ndarray,
     rng, earlier = np.random.default_rng(batch), window(history, batch)
     for number in earlier:
         is_open = history.arrays(number)["pooled"]
-        taken = [members.get(number, []) for members in history.members.values()]
+        taken: list[Any] = [members.get(number, []) for members in history.members.values()]
         for positions in (*taken, history.unticked[number], list(history.labels.get(number, ()))):
             is_open[positions] = False
         positions = rng.permutation(np.flatnonzero(is_open))[: POOLED_ROWS // (len(earlier) + 1)]

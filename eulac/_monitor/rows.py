@@ -107,10 +107,10 @@ def hashes(table: Table, X: Rows, encoder: Encoder) -> np.ndarray:
         contents = [places[a:b].tobytes() + values.data[a:b].tobytes() for a, b in ends]
     else:
         contents = [row.tobytes() for row in values]
-    cells = zip(*columns.values(), strict=True) if names else [()] * len(table)
+    words = zip(*columns.values(), strict=True) if names else [()] * len(table)
     digests = (
         hashlib.blake2b(content + json.dumps(own).encode(), digest_size=8).digest()
-        for content, own in zip(contents, cells, strict=True)
+        for content, own in zip(contents, words, strict=True)
     )
     return np.frombuffer(b"".join(digests), "<u8")
 

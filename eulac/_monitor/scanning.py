@@ -82,7 +82,9 @@ class Job:
         self.settled = np.zeros(len(arrival.hashes), bool)  # rows that keep their answer
         if not self.is_first_scan:
             self.gathered.audit = audited(history, batch, self.gathered)
-            own = [positions for (at, _), positions in history.found.items() if at == batch]
+            own: list[Any] = [
+                positions for (at, _), positions in history.found.items() if at == batch
+            ]
             for positions in (*own, list(history.labels.get(batch, ()))):
                 self.settled[positions] = True
 

@@ -1,9 +1,11 @@
 """What the folder holds, and that nothing in it is lost."""
 
 import os
+import shutil
 import sqlite3
 import threading
 from contextlib import closing
+from pathlib import Path
 
 import pyarrow as pa
 import pytest
@@ -121,3 +123,20 @@ def test_a_later_format_and_other_files_are_refused(monitor):
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="the killed process is a fork")
 def test_kills_lose_nothing(tmp_path):
     assert killed(tmp_path, 6)[0] == 0
+
+
+def test_a_folder_of_format_1_opens_whole(tmp_path):
+    monitor = Monitor(shutil.copytree(Path(__file__).parent / "stored/format-1", tmp_path / "m"))
+    status, second = monitor.status(), monitor.result(2)
+    assert [(own.file, own.rows) for own in status.batches] == [("week 1", 170), ("week 2", 140)]
+    assert [(g.state, g.name, g.total) for g in status.groups] == [
+        ("recurring", None, 50),
+        ("named", "yew", 20),
+    ]
+    assert [bool(own.undone) for own in status.decisions] == [False, False, True, False]
+    assert (second.audit.labels, second.interval) == (30, pytest.approx((12 / 140, 38 / 140)))
+    assert (
+        monitor.rows(2).equals(week(2, elm=20)[["tag", "a", "b"]]) and len(monitor.export()) == 227
+    )
+    assert monitor.add(week(2, elm=20)).repeated
+    assert [(g.group, g.size) for g in monitor.add(week(3, elm=9, yew=9)).groups] == [(0, 9)]
