@@ -106,8 +106,8 @@ def learn_categories(
             f"column {name!r} has {len(counts)} different texts, so it seems to identify rows or "
             "to be free text. Leave it out with --ignore, or keep it with --text or --categorical."
         )
-    for part in parts[1:]:
-        check_categories(name, parts[0], part)
+    for table, part in zip(tables[1:], parts[1:], strict=True):
+        check_categories(f"{name!r} of {table.source}" if parts[2:] else repr(name), parts[0], part)
     _note_case(tables, name, keep_case)
     kept = dict(counts.most_common(MOST_CATEGORIES))
     if len(kept) < len(counts):

@@ -68,17 +68,17 @@ def _one_sided(own: Counter[str], other: Counter[str]) -> tuple[list[str], bool]
     return alone, bool(alone) and own_share ** own[alone[0]] < CHANCE
 
 
-def check_categories(name: str, labelled: Counter[str], other: Counter[str]) -> None:
-    """The arguments count each value's rows."""
+def check_categories(column: str, labelled: Counter[str], other: Counter[str]) -> None:
+    """The counters have each value's rows."""
     gone, telling = _one_sided(labelled, other)
     if telling:
-        note(f"In column {name!r}, no unlabelled row has {gone[0]!r}; is it spelled differently?")
+        note(f"In column {column}, no unlabelled row has {gone[0]!r}; is it spelled differently?")
     unseen, telling = _one_sided(other, labelled)
     share = sum(other[value] for value in unseen) / other.total()
     expected = [*labelled.values()].count(1) / labelled.total()  # Good and Turing's unseen share
     if telling or (share > expected + 0.3 and other.total() >= LEAST_ROWS):
         note(
-            f"In column {name!r}, no labelled row has {listed(unseen[:3])} ({share:.0%} of the "
+            f"In column {column}, no labelled row has {listed(unseen[:3])} ({share:.0%} of the "
             "unlabelled rows have such a value), so they may be called new. If that is no sign of "
             "a new class, leave the column out with --ignore."
         )

@@ -23,6 +23,7 @@ from .settings import Settings
 LATEST_LABELS, LEAST_OF_A_CLASS = 1000, 50  # of those that came after init
 GROUP_ROWS, MOST_OF_A_GROUP, LEAST_OF_A_GROUP = 1000, 80, 16
 WINDOW, POOLED_ROWS = 8, 3500  # the batches whose evidence adds up, and their rows
+RECALLED = "the monitor's earlier rows"
 
 Marked = tuple[Stored, np.ndarray]  # rows, and a label or a group for each
 
@@ -92,8 +93,7 @@ def _fetched(history: History, chosen: Mapping[int, Mapping[int, Any]]) -> Itera
         alike[layout].append((stored, marks))
     for same in alike.values():
         table = Table.concat([stored.table for stored, _ in same])
-        name = table.source if len(same) == 1 else "earlier batches"
-        table = replace(table, origin=replace(table.origin, name=name))
+        table = replace(table, origin=replace(table.origin, name=RECALLED))
         features = [stored.X for stored, _ in same if stored.X is not None]
         X = rows.stacked(features) if features else None
         yield Stored(table, X), np.concatenate([labels for _, labels in same])

@@ -1,5 +1,6 @@
 """A batch's scan, in three steps: recall, fit with no lock held, and store in one transaction."""
 
+import warnings
 from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -25,7 +26,7 @@ from . import changes, describing, rows, tracking
 from .auditing import audited
 from .history import History, dumped
 from .records import Scan
-from .reference import Marked, Recalled, Reference, recall, unexplained
+from .reference import RECALLED, Marked, Recalled, Reference, recall, unexplained
 from .rows import Stored
 from .settings import Settings, check_size
 from .tracking import NONE, Earlier, Tracked
@@ -125,7 +126,7 @@ class Job:
         X = rows.stacked([stored.encoded(self.fitted.encoder) for stored, _ in parts])
         return Earlier(X, np.concatenate([marks for _, marks in parts]).astype(int))
 
-    def store(self, history: History, warnings: list[str]) -> None:
+    def store(self, history: History, told: list[str]) -> None:
         db, batch, arrival = history.db, self.batch, self.arrival
         if self.is_first_scan:
             names = [*self.settings.columns, *self.settings.answer_columns]
@@ -161,7 +162,7 @@ class Job:
             for key in ("is_new", "novelty"):
                 arrays[key] = np.where(self.settled, before[key], arrays[key])
         db.execute(
-            "REPLACE INTO scans VALUES (?, ?)", [batch, dumped(replace(scan, warnings=warnings))]
+            "REPLACE INTO scans VALUES (?, ?)", [batch, dumped(replace(scan, warnings=told))]
         )
         rows.put_arrays(db, batch, arrays)
         db.execute("UPDATE monitor SET scans = scans + 1")
@@ -233,10 +234,13 @@ def encoded(
     settings: Settings, reference: Reference, arrival: Arrival, gathered: Recalled
 ) -> Encoded:
     """Without an embedder the encoder is fitted anew, and so sees new words and categories."""
-    if not settings.embedded:
+    if settings.embedded:
+        parts = [*(stored.X for stored, _ in reference.parts), arrival.rows.X]
+        return encode(gathered, settings.first_encoder(), parts)
+    with warnings.catch_warnings():
+        # A group's rows are unlike the labelled ones, which was told when they came.
+        warnings.filterwarnings("ignore", f".*{RECALLED}")
         return encode(gathered)
-    parts = [*(stored.X for stored, _ in reference.parts), arrival.rows.X]
-    return encode(gathered, settings.first_encoder(), parts)
 
 
 def _is_first(hashes: np.ndarray) -> np.ndarray:

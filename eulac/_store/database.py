@@ -124,7 +124,7 @@ def unpack_cells(blob: bytes) -> pa.Table:
 
 
 def pack_arrays(arrays: Mapping[str, Rows]) -> bytes:
-    plain = {}
+    plain: dict[str, np.ndarray] = {}
     for name, values in arrays.items():
         if sparse.issparse(values):
             values = sparse.csr_matrix(values)

@@ -51,7 +51,9 @@ def test_a_group_is_found_named_and_exported(tmp_path, form, options):
         assert "elm" in result.groups[0].words
     assert len(monitor.draw_audit(5)) == 5
     monitor.name(0, "fourth")
-    assert (monitor.scan_again().answers["best_known"] == "fourth").sum() == 30
+    again = monitor.scan_again()
+    assert (again.answers["best_known"] == "fourth").sum() == 30
+    assert not [text for text in again.warnings if "100%" in text or "spelled" in text]
     monitor._export(tmp_path / "all.csv", None)
     assert len(pd.read_csv(tmp_path / "all.csv", header=None)) - 150 in (0, 1)
     assert (monitor.export()[monitor.label_column] == "fourth").sum() == 30
