@@ -141,6 +141,9 @@ def test_probabilities_of_a_classifiers_own_training_rows_are_a_doubt():
 def test_a_change_of_shares_is_named_and_is_no_new_class(counts, events):
     found = scan(trees(1, **counts), trees(0, oak=150, ash=150, birch=150), fail_above=0)
     assert (found.verdict, told(found), found.exit_code) == ("nothing_new", events, 0)
+    if found.detector["name"] == "drift":  # a class that is gone may have moved far
+        assert ("vanished" in events, found.coverage, found.detection_limit) == (True, None, None)
+        return
     assert found.coverage == 0.95
     assert 0 < found.detection_limit < 0.1
     assert "would be found from about" in found.assumption

@@ -8,20 +8,19 @@ import pytest
 
 from eulac.cli import main
 from tests.cli.weeks import (
-    AMPLE,
     BATCH,
     COLUMNS,
     LABELLED,
+    LARGE_BATCH,
     MANY_LABELLED,
     refusal,
     run,
-    trees,
     write,
 )
 
 pytestmark = pytest.mark.usefixtures("weeks")
 SCAN = f"scan labelled.csv batch.csv {COLUMNS}"
-TRUTH = BATCH.set_index("tag")["kind"]
+TRUTH = LARGE_BATCH.set_index("tag")["kind"]
 ELMS = BATCH[BATCH["kind"] == "elm"][:20]
 
 
@@ -30,7 +29,8 @@ def assert_elm_is_known(found):
     assert {own["name"] for own in found["classes"]} == {"oak", "ash", "birch", "elm"}
 
 
-def test_one_round_makes_the_group_a_known_class(capsys):
+def test_one_round_makes_the_group_a_known_class(capsys, ample):
+    write("batch.csv", LARGE_BATCH)
     run(capsys, f"{SCAN} --to-label 20")
     asked = pd.read_csv("to_label.csv")
     assert len(asked) == 20
@@ -39,8 +39,8 @@ def test_one_round_makes_the_group_a_known_class(capsys):
     asked.assign(kind=answers).to_csv("to_label.csv", index=False)
     found = run(capsys, f"{SCAN} --labels to_label.csv --to-label 20 -o out.csv --fdr 0.1")
     assert_elm_is_known(found)
-    assert (found["rows"], found["labelled_rows"]) == (160 - 20, 120 + 20)
-    assert np.mean(pd.read_csv("out.csv")["prediction"] == BATCH["kind"]) > 0.97
+    assert (found["rows"], found["labelled_rows"]) == (280 - 20, 210 + 20)
+    assert np.mean(pd.read_csv("out.csv")["prediction"] == LARGE_BATCH["kind"]) > 0.97
     assert pd.read_csv("to_label.csv")["kind"].tolist() == answers  # the work is not overwritten
     assert set(pd.read_csv("to_label_2.csv")["tag"]).isdisjoint(asked["tag"])
 
@@ -83,21 +83,21 @@ def test_labels_with_an_identifier_alone(capsys):
 
 @pytest.mark.parametrize("ending", ["npy", "parquet"])
 def test_rows_of_vectors_go_out_by_a_key(ending, capsys):
-    for name, frame in ("labelled", LABELLED), ("batch", BATCH):
+    for name, frame in ("labelled", MANY_LABELLED), ("batch", LARGE_BATCH):
         np.save(name, frame[["a", "b"]].to_numpy())
         pd.DataFrame({"v": frame[["a", "b"]].to_numpy().tolist()}).to_parquet(f"{name}.parquet")
-    LABELLED[["kind"]].to_csv("kinds.csv", index=False)
+    MANY_LABELLED[["kind"]].to_csv("kinds.csv", index=False)
     scan = f"scan labelled.{ending} batch.{ending} --label kinds.csv"
     run(capsys, f"{scan} --to-label 20")
     asked = pd.read_csv("to_label.csv")
     rows = asked["row_key"].str.extract(r"r(\d+)-")[0].astype(int) - 1
-    asked.assign(label=BATCH["kind"][rows].tolist()).to_csv("to_label.csv", index=False)
+    asked.assign(label=LARGE_BATCH["kind"][rows].tolist()).to_csv("to_label.csv", index=False)
     assert_elm_is_known(run(capsys, f"{scan} --labels to_label.csv"))
 
 
 def test_files_with_no_header(capsys):
     MANY_LABELLED[["a", "b", "kind"]].to_csv("labelled.csv", index=False, header=False)
-    trees(1, **AMPLE, elm=70)[["a", "b"]].to_csv("batch.csv", index=False, header=False)
+    LARGE_BATCH[["a", "b"]].to_csv("batch.csv", index=False, header=False)
     scan = "scan labelled.csv batch.csv --label 2"
     run(capsys, f"{scan} --to-label 20")
     header, *lines = Path("to_label.csv").read_text().splitlines()

@@ -10,7 +10,16 @@ import pytest
 from scipy import sparse
 
 import eulac
-from tests.cli.weeks import BATCH, COLUMNS, LABELLED, MANY_LABELLED, MANY_QUIET, refusal, run
+from tests.cli.weeks import (
+    BATCH,
+    COLUMNS,
+    LABELLED,
+    LARGE_BATCH,
+    MANY_LABELLED,
+    MANY_QUIET,
+    refusal,
+    run,
+)
 
 pytestmark = pytest.mark.usefixtures("weeks")
 ROWS = BATCH.drop(columns="kind").set_axis(pd.Index(BATCH["tag"][::-1], name="own"))
@@ -95,14 +104,15 @@ def test_a_list_of_batches():
     assert found.answers["batch"].tolist() == ["batch 1"] * 210 + ["batch 2"] * 160
 
 
-def test_a_round_of_labelling(result):
-    asked = result.to_label(20)
+def test_a_round_of_labelling():
+    rows = LARGE_BATCH.drop(columns="kind")[::-1]
+    asked = eulac.scan(MANY_LABELLED, rows, **OPTIONS).to_label(20)
     assert asked["kind"].isna().all()
-    assert asked["tag"].equals(ROWS["tag"][asked.index])
-    asked["kind"] = asked["tag"].map(BATCH.set_index("tag")["kind"])
-    again = eulac.scan(LABELLED, ROWS, **OPTIONS, labels=asked)
-    assert (again.verdict, again.rows) == ("nothing_new", 140)
-    assert np.mean(again.answers["prediction"].to_numpy() == BATCH["kind"]) > 0.97
+    assert asked["tag"].equals(rows["tag"][asked.index])
+    asked["kind"] = asked["tag"].map(LARGE_BATCH.set_index("tag")["kind"])
+    again = eulac.scan(MANY_LABELLED, rows, **OPTIONS, labels=asked)
+    assert (again.verdict, again.rows) == ("nothing_new", 260)
+    assert np.mean(again.answers["prediction"].to_numpy() == LARGE_BATCH["kind"][::-1]) > 0.97
 
 
 def test_the_model_and_the_page(result):

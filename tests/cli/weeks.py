@@ -23,6 +23,7 @@ LABELLED, BATCH, QUIET = trees(0, **KNOWN), trees(1, **KNOWN, elm=40), trees(2, 
 # With 120 rows a side, a quiet batch's interval can reach just past 10%.
 AMPLE = dict.fromkeys(KNOWN, 70)
 MANY_LABELLED, MANY_QUIET = trees(0, **AMPLE), trees(2, **AMPLE)
+LARGE_BATCH = trees(1, **AMPLE, elm=70)
 COLUMNS = "--label kind --ignore tag"
 
 
