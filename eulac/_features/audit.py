@@ -31,6 +31,15 @@ class Audit:
             self._counts[suspicion][column] += int(rows)
             self._facts.setdefault((suspicion, column), (detail, usual))
 
+    def blank(self) -> "Audit":
+        return Audit()
+
+    def merge(self, later: "Audit") -> None:
+        self.rows, self.source = self.rows + later.rows, later.source or self.source
+        for suspicion, counts in later._counts.items():
+            self._counts[suspicion].update(counts)
+        self._facts = later._facts | self._facts
+
     def warn(self) -> None:
         for suspicion, counts in self._counts.items():
             found = [

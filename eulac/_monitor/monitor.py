@@ -13,8 +13,9 @@ import pandas as pd
 from .._core.rows import Rows
 from .._scan import destinations
 from .._scan.api import Names, as_names
-from .._scan.outputs import Outputs, write_blocks
+from .._scan.outputs import Outputs
 from .._scan.request import Request
+from .._scan.writing import write_blocks
 from .._store import database, save
 from .._store.model import Model
 from .._tables import InputWarning, ReadOptions, Table

@@ -39,6 +39,7 @@ def scan(
     fail_above: float | None = None,
     sample: int | None = None,
     seed: int = 0,
+    scheduler: str | None = None,
     decimal: str | None = None,
     delimiter: str | None = None,
     encoding: str | None = None,
@@ -107,6 +108,8 @@ def scan(
         Fit on at most this many rows of each input. By default 100,000, or fewer wide ones.
     seed : int, default=0
         Equal seeds give equal results.
+    scheduler : str, optional
+        The address of a Dask cluster, which then samples Parquet batches and makes ``answers``.
     decimal, delimiter, encoding : str, optional
         Where a file is ambiguous: its decimal mark, the mark between cells, and its text encoding.
     header : bool, optional
@@ -162,6 +165,7 @@ def scan(
         fail_above=fail_above,
         sample=sample,
         seed=seed,
+        scheduler=scheduler,
     )
     result = run(request)
     for message in result.warnings:

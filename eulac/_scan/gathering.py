@@ -1,6 +1,7 @@
 """From the user's inputs to samples of labelled and unlabelled rows."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -20,11 +21,23 @@ from .._tables import (
 )
 from .._tables.address import names_file
 from .._tables.notes import note
+from .._tables.partitioned import Partitioned
 from .auditing import reading as audits
-from .labels import STAND_INS, LabelReader, check_count, respelt, stand_ins
+from .cluster import connected
+from .labels import STAND_INS, LabelReader, check_count, respelt, stand_ins, with_returned
+from .passes import worked
 from .request import Request
 from .returned import KEY, KeyedLabels, has_vectors
-from .sampling import FEWEST_ROWS, MOST_ROWS, Reservoir, Sample, sample_size, with_progress
+from .sampling import (
+    FEWEST_ROWS,
+    MOST_ROWS,
+    Reservoir,
+    Sample,
+    Split,
+    add_block,
+    sample_size,
+    with_progress,
+)
 from .wording import counted, listed
 
 OWN_COLUMNS = ("prediction", "novelty", "best_known", "group", "flagged", "p_value", "batch")
@@ -45,18 +58,25 @@ class Batch:
         return with_progress(self.source, doing)
 
     def labels(self, block: Table, start: int) -> np.ndarray:
-        labels = self.reader(block, start)
-        for position, label in self.returned.items():
-            if start <= position < start + len(block):
-                labels[position - start] = label
-        return labels
+        return with_returned(self.reader(block, start), start, self.returned)
 
 
 def open_source(
-    data: Any, expect: Sequence[str], options: ReadOptions, name: str, vectors: Any = None
+    data: Any,
+    expect: Sequence[str],
+    options: ReadOptions,
+    name: str,
+    vectors: Any = None,
+    in_place: bool = False,
 ) -> Source:
-    """Every input with features is opened here. ``name`` is for rows in memory."""
-    return Source(data, expect, options, name=name, vectors=vectors)
+    """Every input with features is opened here. ``name`` is for rows in memory.
+
+    ``in_place`` leaves Parquet where it lies, for a cluster's workers to read.
+    """
+    if in_place and vectors is None and (remote := Partitioned.at(data)):
+        return remote
+    source = Source(data, expect, options, name=name, vectors=vectors)
+    return (in_place and Partitioned.of(source)) or source
 
 
 class Gathered:
@@ -64,7 +84,7 @@ class Gathered:
 
     def __init__(self, request: Request):
         self.request, self.labelled = request, list[Sample]()
-        inputs = request.batches or [request.labelled]
+        self._inputs = inputs = request.batches or [request.labelled]
         first, *matrices = self._matrices()
         source, head = self._open_labelled(first)
         reader = LabelReader(self.label, request.keep_case, request.unlabelled_as)
@@ -84,7 +104,9 @@ class Gathered:
             name = f"batch {at + 1}" if len(inputs) > 1 else "batch"
             is_trusted = _is_among(data, request.labels)
             reading = replace(self._reading, subfolders=is_trusted)
-            source = open_source(data, self.columns, reading, name, matrices[at])
+            source = open_source(
+                data, self.columns, reading, name, matrices[at], bool(request.scheduler)
+            )
             self.batches.append(self._batch(source, replace(reader, keyed=keyed), is_trusted))
         for labels in keyed:
             labels.check()
@@ -110,7 +132,8 @@ class Gathered:
         ]
         expect = [name for name in named if isinstance(name, str)]
         self._reading = replace(request.reading, image=[*request.image, ReadOptions.image][0])
-        source = open_source(request.labelled, expect, self._reading, "labelled", matrix)
+        in_place = bool(request.scheduler) and _is_among(request.labelled, self._inputs)
+        source = open_source(request.labelled, expect, self._reading, "labelled", matrix, in_place)
         head = next(iter(source.blocks()))
         self.label = self._label_column(head)
         self.ignore = [*request.ignore, *self._own_columns(head)]
@@ -207,24 +230,24 @@ class Gathered:
         except ValueError as error:
             raise ValueError(f"{error} The file with the labels goes first.") from None
 
-    def _split(
-        self, source: Source, reader: Callable[[Table, int], np.ndarray]
-    ) -> tuple[Sample | None, Sample | None]:
-        """The rows with a label, and those without."""
-        filled = Reservoir(self._most, self.request.seed, every_class=True)
-        empty, start = Reservoir(self._most_of_a_batch, self.request.seed), 0
-        for block in with_progress(source, "Reading"):
-            labels = reader(block, start)
-            filled.add(block, labels, start, labels != "")
-            empty.add(block, labels, start, labels == "")
-            start += len(block)
-        return filled.sample(), empty.sample()
+    def _split(self, source: Source, reader: LabelReader, **counter: LabelReader) -> Split:
+        seed, scheduler = self.request.seed, self.request.scheduler
+        labelled = Reservoir(self._most, seed, every_class=True)
+        split = Split(reader, labelled, Reservoir(self._most_of_a_batch, seed), **counter)
+        if scheduler and isinstance(source, Partitioned):
+            with connected(scheduler) as cluster:
+                cluster.run("Reading", add_block, source, split)
+            for reservoir in split.labelled, split.unlabelled:
+                reservoir.share_origin(source.pieces[0].origin)
+        else:
+            deque(worked(add_block, with_progress(source, "Reading"), split), maxlen=0)
+        return split
 
     def _first(self, source: Source, reader: LabelReader, holds_both: bool) -> Batch | None:
         request, name = self.request, source.name
         if self.label is None:
             reader = replace(reader, listed=self._listed())
-        filled, empty = self._split(source, reader)
+        filled, empty = self._split(source, reader).samples()
         if filled and holds_both and not empty and (marks := stand_ins(set(filled.labels))):
             note(
                 f"In {name}, the label {marks[0]!r} is taken to mean that a row has none. If it is "
@@ -233,7 +256,7 @@ class Gathered:
             reader = replace(reader, no_label=[*reader.no_label, *marks])
             if reader.listed is not None:
                 reader.listed = np.where(np.isin(reader.listed, marks), "", reader.listed)
-            filled, empty = self._split(source, reader)
+            filled, empty = self._split(source, reader).samples()
         if filled is None:
             needs = "The folder with a subfolder for each class" * (source.format == "images")
             needs = needs or "The file with the labels"
@@ -299,14 +322,9 @@ class Gathered:
         known, name = set(self.labelled[0].labels), source.name
         marks = [mark for mark in STAND_INS if mark not in known]
         own = replace(reader, column=self.label or "label", no_label=[*reader.no_label, *marks])
-        reader, filled = own if is_trusted else replace(own, column=None), 0
-
-        def counting(block: Table, start: int) -> np.ndarray:
-            nonlocal filled
-            filled += int(np.sum(replace(own, keyed=())(block, start) != ""))
-            return reader(block, start)
-
-        labelled, sample = self._split(source, counting)
+        reader = own if is_trusted else replace(own, column=None)
+        split = self._split(source, reader, counter=replace(own, keyed=()))
+        (labelled, sample), filled = split.samples(), split.counted
         self.labelled += self._readable(filter(None, [labelled]))
         if is_trusted and not filled:
             raise ValueError(f"no row of {name} has a label in the column {own.column!r}.")

@@ -40,6 +40,19 @@ class LabelReader:
             labels = read_labels(block, self.column, self.keep_case, self.no_label, check=False)
         return labels
 
+    def finds_none(self, block: Table) -> bool:
+        """Whether that is known without a look at the rows."""
+        has_column = self.column is not None and block.has(self.column)
+        return self.listed is None and not (has_column or self.keyed)
+
+
+def with_returned(labels: np.ndarray, start: int, returned: dict[int, str]) -> np.ndarray:
+    """A block's labels, and those that came back for positions in its file."""
+    for position, label in returned.items():
+        if start <= position < start + len(labels):
+            labels[position - start] = label
+    return labels
+
 
 def stand_ins(among: Iterable[str]) -> list[str]:
     return sorted({label for label in among if fold(label) in map(fold, STAND_INS)})

@@ -1,27 +1,24 @@
 """The files that the command writes."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import pyarrow as pa
-
-from .._store.model import free_name
-from .._tables import RowWriter, Table
+from .._tables import Table
 from .._tables.address import Location
-from .._tables.arrow_types import converted
 from .._tables.compression import content_ending
-from .._tables.notes import note, optional
-from . import destinations
-from .answers import answered_blocks, beside
+from .._tables.notes import optional
+from . import destinations, parts
+from .answers import write_answers
 from .auditing.drawing import next_round
 from .auditing.result import prices
 from .fitting import Fitted
 from .gathering import Gathered
 from .result import ScanResult
 from .to_label import blocks_to_label, worth_labelling
+from .writing import aligned, write_blocks
 
 
 @dataclass
@@ -34,16 +31,20 @@ class Outputs:
     to_label_file: Location | None = None  # by default a name that is free
     json: bool = False  # it takes standard output
 
-    def check_paths(self, inputs: Sequence[Any]) -> None:
-        """Before anything is read."""
+    def check_paths(self, inputs: Sequence[Any], in_parts: bool = False) -> None:
+        """Before anything is read. ``in_parts`` is for rows that a cluster writes."""
         if self.to_label and self.audit:
             raise ValueError("--audit and --to-label each write the file to label; give one.")
         if self.to_label_file and not (self.to_label or self.audit):
             raise ValueError("--to-label-file needs the number of rows: --to-label N or --audit N.")
         if destinations.STANDARD_OUTPUT in map(str, (self.model, self.report)):
             raise ValueError("a model or a report needs a file's name, not '-'.")
-        named = [self.rows, self.model, self.report, self.to_label_file]
-        destinations.check_paths([path for path in named if path], inputs, self.json)
+        named = [path for path in (self.model, self.report, self.to_label_file) if path]
+        if self.rows and in_parts:
+            parts.check_place(self.rows, [*inputs, *named])
+        elif self.rows:
+            named.insert(0, self.rows)
+        destinations.check_paths(named, inputs, self.json)
         if (self.to_label or self.audit) and not self.to_label_file:
             destinations.check_writable(Path(".to_label.csv"))
         self._check_kinds()
@@ -66,10 +67,13 @@ class Outputs:
                     raise ValueError(f"{path} needs one batch, an .h5ad file; write to .csv.")
                 optional("anndata", "cells", f"Writing {path}")
         if self.rows:
-            destinations.check_rows(self.rows, sources, gathered.label or "label")
+            check = (
+                parts.check_replaceable if gathered.request.scheduler else destinations.check_rows
+            )
+            check(self.rows, sources, gathered.label or "label")
             tables = [batch.sample.table for batch in gathered.batches]
             for table in tables[1:]:
-                _aligned(table, tables[0])
+                aligned(table, tables[0])
 
     def write(self, result: ScanResult) -> None:
         """Adds the files' names to the result."""
@@ -78,9 +82,7 @@ class Outputs:
             batch.source.check_unchanged()
         self._check_kinds()  # someone may have saved one of these files during the fit
         if self.rows:
-            sources = [batch.source for batch in fitted.gathered.batches]
-            destinations.check_rows(self.rows, sources, fitted.gathered.label or "label")
-            write_blocks(self.rows, answered_blocks(fitted))
+            write_answers(self.rows, fitted)
         if self.model:
             result.save(self.model)
         if self.report:
@@ -98,36 +100,3 @@ class Outputs:
         if self.audit:
             return next_round(fitted, self.audit, keeps_lists).blocks
         return blocks_to_label(fitted, worth_labelling(fitted, self.to_label or 0), keeps_lists)
-
-
-def write_blocks(path: Location, blocks: Iterable[tuple[Table, Mapping[str, Any]]]) -> None:
-    """Rows with added columns, which never replace one of the user's."""
-    first = None
-    with RowWriter(path) as writer:
-        for block, columns in blocks:
-            first = block if first is None else first
-            for name in columns:
-                if (free := free_name(name, first.columns)) != name:
-                    note(f"{first.source} has a column {name!r}, so the added one is {free!r}.")
-            writer.write(_aligned(block, first), beside(first, columns))
-
-
-def _aligned(block: Table, first: Table) -> Table:
-    """In the first batch's columns, so that several batches fit in one file."""
-    if block.cells.schema == first.cells.schema:
-        return block
-    if extra := [name for name in block.columns if not first.has(name)]:
-        note(f"The output lacks the column {extra[0]!r}, which {first.source} does not have.")
-    try:
-        arrays = [
-            converted(block.stored(own.name), own.type)
-            if block.has(own.name)
-            else pa.nulls(len(block), own.type)
-            for own in first.cells.schema
-        ]
-    except pa.ArrowException as error:
-        raise ValueError(
-            f"{block.source} and {first.source} cannot be written into one file ({error}); scan "
-            "them one at a time for -o."
-        ) from None
-    return replace(block, cells=pa.table(arrays, names=first.columns))

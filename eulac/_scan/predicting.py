@@ -1,13 +1,15 @@
 """Applying a stored model to a batch, block by block."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import stats
 
 from .._core.exceptions import AssumptionWarning
+from .._core.rows import Rows
 from .._features import Audit
 from .._store.model import Model, Reference
 from .._tables import Source, Table
@@ -15,13 +17,16 @@ from .._tables.address import Location
 from ..discovery import KNOWN
 from . import destinations, difference
 from .answers import answer_columns, answer_rows
+from .cluster import connected
 from .decide import decide_applied
 from .findings import Doubt
-from .outputs import write_blocks
+from .parts import writing_parts
+from .passes import Columns, random_keys, worked
 from .sampling import with_progress
 from .scanning import doubts_among, messages, noting
 from .sketch import sketch
 from .wording import percent
+from .writing import write_blocks
 
 LEAST_RISE = 0.02  # rows that were not fitted on are called new a little more often
 
@@ -42,6 +47,47 @@ class Predicted:
     files: list[str]
 
 
+class Counts:
+    """What the answers of a batch add up to."""
+
+    def __init__(self, groups: int):
+        self.audit, self.rows, self.new_rows, self.sizes = Audit(), 0, 0, np.zeros(groups, int)
+        self.keys, self.sample = np.empty(0), np.empty(0)  # the rows with the smallest keys
+
+    def add(self, X: Rows, group: np.ndarray, start: int) -> None:
+        self.rows += len(group)
+        self.new_rows += int(np.sum(group != KNOWN))
+        self.sizes += np.bincount(group[group >= 0], minlength=len(self.sizes))
+        keys = random_keys(0, start, len(group))
+        best = np.argsort(keys)[: difference.MOST_ROWS]
+        self._offer(keys[best], sketch(X[best]))
+
+    def blank(self) -> "Counts":
+        return Counts(len(self.sizes))
+
+    def merge(self, later: "Counts") -> None:
+        self.audit.merge(later.audit)
+        self.rows += later.rows
+        self.new_rows += later.new_rows
+        self.sizes += later.sizes
+        self._offer(later.keys, later.sample)
+
+    def _offer(self, keys: np.ndarray, rows: np.ndarray) -> None:
+        rows = np.vstack([self.sample, rows]) if len(self.sample) else rows
+        kept = np.argsort(keys := np.append(self.keys, keys))[: difference.MOST_ROWS]
+        self.keys, self.sample = keys[kept], rows[kept]
+
+
+def _answer(
+    model: Model, added: Sequence[str], kept: str | None, block: Table, start: int, counts: Counts
+) -> Columns:
+    X = model.encoder.transform(block, counts.audit)
+    answers = answer_rows(model, block, X)
+    counts.add(X, answers.group, start)
+    columns = answer_columns(model, block, answers, kept)
+    return {name: columns[name] for name in added}
+
+
 def predict(
     model: Model,
     source: Source,
@@ -49,26 +95,19 @@ def predict(
     added: Sequence[str],
     kept: str | None = None,
     fail_above: float | None = None,
+    scheduler: str | None = None,
 ) -> Predicted:
-    audit, rng, rows, new_rows = Audit(), np.random.default_rng(0), 0, 0
-    sizes = np.zeros(getattr(model.estimator, "n_new_", 0), int)
-    keys, sample = np.empty(0), np.empty(0)
-
-    def blocks() -> Iterator[tuple[Table, dict[str, np.ndarray]]]:
-        nonlocal rows, new_rows, sizes, keys, sample
-        for block in with_progress(source, "Predicting"):
-            X = model.encoder.transform(block, audit)
-            answers = answer_rows(model, block, X)
-            columns = answer_columns(model, block, answers, kept)
-            yield block, {name: columns[name] for name in added}
-            rows, new_rows = rows + len(block), new_rows + int(np.sum(answers.group != KNOWN))
-            sizes += np.bincount(answers.group[answers.group >= 0], minlength=len(sizes))
-            keys, sample = _sampled(keys, sample, rng.random(len(block)), X)
-
+    work = partial(_answer, model, added, kept)
+    counts = Counts(getattr(model.estimator, "n_new_", 0))
     with noting() as caught:
-        destinations.check_rows(output, [source])
-        write_blocks(output, blocks())
-        audit.warn()
+        if scheduler:
+            with writing_parts(output, [source]) as parts, connected(scheduler) as cluster:
+                cluster.run("Predicting", work, source, counts, parts)
+        else:
+            destinations.check_rows(output, [source])
+            write_blocks(output, worked(work, with_progress(source, "Predicting"), counts))
+        counts.audit.warn()
+        rows, new_rows, sizes, sample = counts.rows, counts.new_rows, counts.sizes, counts.sample
         fitted = model.reference
         differs = _warn_if_different(fitted, sample, rows, new_rows) if fitted else None
     doubts = [*filter(None, [differs]), *doubts_among(caught)]
@@ -93,16 +132,6 @@ def _unseen_share(model: Model) -> float:
         return 0.0
     called = model.reference.new_rows / model.reference.rows
     return max(0.0, 1 - float(model.estimator.theta_interval_[0]) - called)
-
-
-def _sampled(
-    keys: np.ndarray, sample: np.ndarray, new_keys: np.ndarray, X: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """The rows with the smallest keys so far."""
-    best = np.argsort(new_keys)[: difference.MOST_ROWS]
-    keys, rows = np.append(keys, new_keys[best]), sketch(X[best])
-    kept = np.argsort(keys)[: difference.MOST_ROWS]
-    return keys[kept], (np.vstack([sample, rows]) if len(sample) else rows)[kept]
 
 
 def _warn_if_different(

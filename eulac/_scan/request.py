@@ -40,6 +40,7 @@ class Request:
     fail_above: float | None = None
     sample: int | None = None
     seed: int = 0
+    scheduler: str | None = None  # of the Dask cluster that makes the passes over all rows
 
     def __post_init__(self) -> None:
         for name, kind, is_allowed, wanted in (

@@ -108,6 +108,11 @@ class KeyedLabels:
             labels[row] = self._labels[key]
             self._met[key].add((block.source, block.lines[row]))
 
+    def merge(self, copy: "KeyedLabels") -> None:
+        """Take over the rows that a worker's copy has met."""
+        for key, places in copy._met.items():
+            self._met[key] |= places
+
     def check(self) -> None:
         """After all batches were read."""
         for key in self._labels:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,9 @@ from scipy import sparse
 from tqdm import tqdm
 
 from .._tables import Source, Table
-from .labels import check_count
+from .._tables.table import Origin
+from .labels import LabelReader, check_count
+from .passes import Columns, random_keys
 
 MOST_ROWS, MOST_WIDE_ROWS, FEWEST_ROWS = 100_000, 20_000, 2000
 NARROW_CELLS, MOST_CELLS = 5 * 10**6, 5 * 10**7
@@ -73,24 +75,44 @@ class Reservoir:
 
     def __init__(self, most: int, seed: int, every_class: bool = False):
         self.most, self.every_class, self.total = most, every_class, 0
-        self._rng, self._cut = np.random.default_rng(seed), 1.0
+        self._seed, self._cut = seed, 1.0
         self._tables, self._notes = list[Table](), list[pd.DataFrame]()
         self._sizes = Counter[str]()
 
     def add(self, block: Table, labels: np.ndarray, start: int, offered: np.ndarray) -> None:
-        rows = np.flatnonzero(offered)
-        self.total += len(rows)
-        keys = self._rng.random(len(rows))
+        if not (count := int(np.count_nonzero(offered))):
+            return
+        self.total += count
+        keys = random_keys(self._seed, start, len(block))
+        rows = np.flatnonzero(offered if self.every_class else offered & (keys <= self._cut))
         if self.every_class:
             self._sizes.update(labels[rows])
-        else:
-            rows, keys = rows[keys <= self._cut], keys[keys <= self._cut]
         if len(rows):
-            self._tables.append(block if len(rows) == len(block) else block.take(rows))
-            notes = {"key": keys, "label": labels[rows], "position": start + rows}
-            self._notes.append(pd.DataFrame(notes))
-            if sum(map(len, self._notes)) > 1.5 * self.most:
-                self._thin()
+            notes = {"key": keys[rows], "label": labels[rows], "position": start + rows}
+            self._keep(
+                [block if len(rows) == len(block) else block.take(rows)], [pd.DataFrame(notes)]
+            )
+
+    def blank(self) -> "Reservoir":
+        """For later rows. It passes over those that could no longer be kept."""
+        later = Reservoir(self.most, self._seed, self.every_class)
+        later._cut = self._cut
+        return later
+
+    def merge(self, later: "Reservoir") -> None:
+        self.total += later.total
+        self._sizes.update(later._sizes)
+        self._keep(later._tables, later._notes)
+
+    def share_origin(self, origin: Origin) -> None:
+        """In place of the workers' copies, so that what the sample shows holds for all rows."""
+        self._tables = [replace(table, origin=origin) for table in self._tables]
+
+    def _keep(self, tables: list[Table], notes: list[pd.DataFrame]) -> None:
+        self._tables += tables
+        self._notes += notes
+        if sum(map(len, self._notes)) > 1.5 * self.most:
+            self._thin()
 
     def _thin(self) -> None:
         table, notes = Table.concat(self._tables), pd.concat(self._notes, ignore_index=True)
@@ -113,3 +135,40 @@ class Reservoir:
             np.array([self._sizes[own] / kept[own] for own in labels]) if self._sizes else None
         )
         return Sample(self._tables[0], labels, positions, self.total, weights)
+
+
+@dataclass
+class Split:
+    """Samples of the rows with a label, and of those without."""
+
+    reader: LabelReader
+    labelled: Reservoir
+    unlabelled: Reservoir
+    counter: LabelReader = field(default_factory=LabelReader)  # of labels that may go unused
+    counted: int = 0
+
+    def samples(self) -> tuple[Sample | None, Sample | None]:
+        return self.labelled.sample(), self.unlabelled.sample()
+
+    def blank(self) -> "Split":
+        return Split(self.reader, self.labelled.blank(), self.unlabelled.blank(), self.counter)
+
+    def merge(self, later: "Split") -> None:
+        self.labelled.merge(later.labelled)
+        self.unlabelled.merge(later.unlabelled)
+        self.counted += later.counted
+        for own, copy in zip(self.reader.keyed, later.reader.keyed, strict=True):
+            own.merge(copy)
+
+
+def add_block(block: Table, start: int, split: Split) -> Columns:
+    if not split.counter.finds_none(block):
+        split.counted += int(np.sum(split.counter(block, start) != ""))
+    if split.reader.finds_none(block):  # comparing strings would cost as much as the reading
+        labels = np.broadcast_to(np.array("", object), len(block))
+        filled = np.zeros(len(block), bool)
+    else:
+        filled = (labels := split.reader(block, start)) != ""
+    split.labelled.add(block, labels, start, filled)
+    split.unlabelled.add(block, labels, start, ~filled)
+    return {}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from .._tables.notes import DoubtWarning
+from .cluster import connected
 from .encoding import encode
 from .findings import Doubt
 from .fitting import fit
@@ -18,8 +19,11 @@ from .result import ScanResult
 def run(request: Request, outputs: Outputs | None = None) -> ScanResult:
     """Warnings are not raised, but kept in the result."""
     outputs = outputs or Outputs()
-    outputs.check_paths(request.inputs)
+    outputs.check_paths(request.inputs, in_parts=bool(request.scheduler))
     with noting() as caught:
+        if request.scheduler:
+            with connected(request.scheduler):  # a wrong address is told before the fit
+                pass
         gathered = Gathered(request)
         outputs.check_contents(gathered)
         fitted = fit(encode(gathered))

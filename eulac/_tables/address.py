@@ -1,14 +1,15 @@
-"""Files in an object store, or wherever else fsspec reaches. They travel whole, as a copy."""
+"""Files in an object store, or wherever else fsspec reaches."""
 
 import errno
 import os
+import posixpath
 import re
 import secrets
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 from typing import IO, Any, TypeAlias
 
 from .notes import optional
@@ -34,6 +35,12 @@ class Address:
 
     def __hash__(self) -> int:
         return hash(self._shown)
+
+    def __truediv__(self, name: str | PurePath) -> "Address":
+        return self if str(name) == "." else Address(f"{self.url.rstrip('/')}/{name}")
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return Address, (self.url,)  # another machine uses its own credentials
 
     @cached_property
     def _store(self) -> tuple[Any, str]:
@@ -83,6 +90,37 @@ class Address:
         with self._reaching("written") as (store, key), suppress(PermissionError):
             if store.async_impl:  # an object store, whose buckets do not make themselves
                 store.info(key.partition("/")[0])
+
+    def listing(self) -> dict[str, tuple[Any, ...]]:
+        """Each file's size and version, by its name below this address."""
+        with self._reaching("read") as (store, key):
+            return {posixpath.relpath(name, key): own for name, own in _listing(store, key).items()}
+
+    @contextmanager
+    def seeking(self) -> Iterator[IO[bytes]]:
+        """The file in place, of which only what is read travels."""
+        with self._reaching("read") as (store, key), store.open(key, cache_type="none") as stream:
+            yield stream
+
+    def remove(self) -> None:
+        """The file or the folder. An object store's own ``rm`` would read a name as a pattern."""
+        with self._reaching("written") as (store, key):
+            if store.async_impl:
+                for name in _listing(store, key) if store.exists(key) else ():
+                    store.rm_file(name)
+            elif store.exists(key):
+                store.rm(key, recursive=True)
+
+    def move(self, target: "Address") -> None:
+        """A folder, within its store."""
+        with self._reaching("written") as (store, key):
+            to = target._store[1].rstrip("/")
+            if not store.async_impl:
+                store.mv(key, to, recursive=True)
+                return
+            for name in _listing(store, key):
+                store.cp_file(name, to + name.removeprefix(key))
+                store.rm_file(name)
 
     def download(self, target: Path) -> Path:
         """The file, or all that the folder holds."""

@@ -15,6 +15,7 @@ MOST_SHEET_CELLS = 20_000_000
 MOST_PIXELS, MOST_IMAGE_BYTES, MOST_ASPECT_RATIO = 120_000_000, 10**9, 100
 
 BLOCK_ROWS, BLOCK_CELLS, BLOCK_BYTES = 65_536, 8_000_000, 128_000_000
+PIECE_ROWS = 250_000  # at least, in a cluster's task, where a Parquet file has so many
 
 
 def block_rows(width: int) -> int:

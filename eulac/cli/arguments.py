@@ -75,6 +75,14 @@ def _keep_prediction(group: Any) -> None:
     )
 
 
+def _scheduler(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="a Dask cluster passes over the rows, and writes them as a folder of Parquet files",
+    )
+
+
 def _reading(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("where a file is ambiguous").add_argument
     add("--decimal", choices=[".", ","], metavar="MARK", help="'.' or ','")
@@ -158,6 +166,7 @@ def _learning(parser: ArgumentParser, batch: str) -> Any:
         help="fit on at most this many rows of each file (default: 100,000, or fewer wide ones)",
     )
     parser.add_argument("--seed", type=seed, default=0, metavar="N")
+    _scheduler(parser)
     return group
 
 
@@ -207,6 +216,7 @@ def predict(parser: ArgumentParser) -> None:
     _keep_prediction(group)
     _repeatable(parser, "--embedder", "MODEL", "a copy of the fitted embedder, if that has moved")
     _reading(parser)
+    _scheduler(parser)
 
 
 def monitor(parser: ArgumentParser) -> None:

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from dataclasses import replace
 
-from .._scan import destinations
+from .._scan import destinations, parts
 from .._scan.gathering import open_source
 from .._scan.labels import check_augmented_label
 from .._scan.predicting import predict
@@ -14,7 +14,11 @@ from .common import finish, read_options
 
 
 def run(options: Namespace) -> int:
-    destinations.check_paths([options.output], [options.model, options.data], options.json)
+    inputs, scheduler = [options.model, options.data], options.scheduler
+    if scheduler:
+        parts.check_place(options.output, inputs)
+    else:
+        destinations.check_paths([options.output], inputs, options.json)
     model = load(options.model)
     if not isinstance(model, Model):
         raise ValueError(
@@ -29,9 +33,11 @@ def run(options: Namespace) -> int:
         model.use_embedder(embedder)
     image = [*model.encoder.image_columns_, ReadOptions.image][0]
     reading = replace(read_options(options), image=image, subfolders=False)
-    source = open_source(options.data, model.encoder.columns_, reading, "batch")
+    source = open_source(
+        options.data, model.encoder.columns_, reading, "batch", None, bool(scheduler)
+    )
     result = predict(
-        model, source, options.output, added, options.keep_prediction, options.fail_above
+        model, source, options.output, added, options.keep_prediction, options.fail_above, scheduler
     )
     text = f"{options.output}: {result.rows} rows, of which {result.new_rows} are {new}"
     return finish(result, text, options)

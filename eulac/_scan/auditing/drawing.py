@@ -12,7 +12,7 @@ from ..._audit import draw
 from ..._audit.keys import Design, Key
 from ..._store.model import free_name
 from ..._tables import Table
-from ..answers import answered_blocks
+from ..answers import answered_columns
 from ..fitting import Fitted
 from ..gathering import OWN_COLUMNS
 from ..returned import has_vectors, list_columns
@@ -31,7 +31,7 @@ class Round(NamedTuple):
 def scores(fitted: Fitted) -> np.ndarray:
     """For every position. It is positive where the row seems to be of no class in LABELLED."""
     known, parts = list(fitted.gathered.known), []
-    for _, columns in answered_blocks(fitted):
+    for columns in answered_columns(fitted):
         is_known, novelty = pd.Index(columns["best_known"]).isin(known), columns["novelty"]
         parts.append(np.where(is_known, novelty, np.maximum(novelty, TAUGHT)))
     return np.concatenate(parts)

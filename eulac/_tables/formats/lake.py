@@ -1,7 +1,7 @@
 """Tables whose log says which of their Parquet files count. The others hold deleted rows."""
 
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PurePath
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -14,6 +14,12 @@ from .base import Format
 
 DELTA_LOG = "_delta_log"
 LOGS = {"Delta Lake": DELTA_LOG, "Hudi": ".hoodie", "Iceberg": "metadata/*.metadata.json"}
+
+
+def has_log(names: Iterable[PurePath]) -> bool:
+    """Among a folder's files."""
+    paths = {own for name in names for own in (name, *name.parents[:-1])}
+    return any(path.match(log) for path in paths for log in LOGS.values())
 
 
 def _recognises(file: File) -> bool:
@@ -47,7 +53,7 @@ def _snapshot(file: File) -> Path:
 
 def _read(file: File) -> Iterator[Table]:
     file.learnt = file.learnt or _snapshot(file)
-    return parquet.read_parts({str(file.learnt): {}}, file)
+    return parquet.read_parts({file.learnt: {}}, file)
 
 
 FORMAT = Format("delta", _recognises, _read)
