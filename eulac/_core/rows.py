@@ -15,12 +15,23 @@ Rows: TypeAlias = Any  # a 2-D array, a memory map or a CSR matrix
 Block = TypeVar("Block")
 Result = TypeVar("Result")
 
-BLOCK_ROWS = 2048
+BLOCK_ROWS, CACHE_BYTES = 2048, 2**20
 MOST_TWINS = 5
 
 
 def block_slices(rows: int, size: int = BLOCK_ROWS) -> list[slice]:
     return [slice(start, start + size) for start in range(0, rows, size)]
+
+
+def cached_slices(rows: int, others: Rows) -> list[slice]:
+    """Blocks of rows whose distances to ``others`` stay in the processor's cache.
+
+    With many columns the product itself is the cost, and that wants large blocks.
+    """
+    if sparse.issparse(others):
+        return block_slices(rows)
+    size = max(CACHE_BYTES // (len(others) * others.itemsize), 2 * others.shape[1], 16)
+    return block_slices(rows, min(size, BLOCK_ROWS))
 
 
 @cache

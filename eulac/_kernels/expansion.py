@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from .._core.rows import Rows, block_slices, map_blocks
+from .._core.rows import Rows, block_slices, cached_slices, map_blocks
 from .distances import Basis, exponentiate
 
 # Bounds on the reach, as γ·distance². At the lower one the kernel has fallen to 0.001.
@@ -50,7 +50,7 @@ class Expansion:
             if values.size:
                 values[rows] = exponentiate(exponents, self.laplace) @ self.coef
 
-        list(map_blocks(fill, block_slices(X.shape[0])))
+        list(map_blocks(fill, cached_slices(X.shape[0], self.centres)))
         return values, remoteness
 
     def held_out_remoteness(self, X: Rows) -> np.ndarray:
