@@ -7,7 +7,9 @@ import pytest
 
 DEEP = Path(__file__).parent / "eulac" / "deep"
 
-collect_ignore = [] if find_spec("torch") else [str(DEEP)]
+NEEDS = {DEEP: "torch", DEEP.parent / "_review" / "server.py": "uvicorn"}
+
+collect_ignore = [str(path) for path, module in NEEDS.items() if not find_spec(module)]
 
 
 def pytest_itemcollected(item):

@@ -11,7 +11,6 @@ import numpy as np
 from scipy import sparse
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
-from .._core.jit import njit
 from .._core.rows import Rows, block_slices, map_blocks, subsample
 from .._core.seeds import child_seed
 from .._geometry.views import MOST_OUTPUTS, View, plain_views
@@ -50,10 +49,11 @@ class Forest:
 
     def leaves(self, X: Rows) -> np.ndarray:
         """Rows × trees."""
+        from .descent import descend  # numba is slow to import
 
         def of_block(rows: slice) -> np.ndarray:
             table = self.roots, self.columns, self.thresholds, self.children
-            return _descend(_single(self.view, X[rows]), *table)
+            return descend(_single(self.view, X[rows]), *table)
 
         return np.vstack(list(map_blocks(of_block, block_slices(X.shape[0]))))
 
@@ -140,21 +140,3 @@ def _table(view: View, trees: list) -> Forest:
         np.vstack(children).astype(np.int32),
         np.zeros(roots[-1], np.float32),
     )
-
-
-@njit(nogil=True)
-def _descend(
-    rows: np.ndarray,
-    roots: np.ndarray,
-    columns: np.ndarray,
-    thresholds: np.ndarray,
-    children: np.ndarray,
-) -> np.ndarray:
-    leaves = np.empty((len(rows), len(roots)), np.int32)
-    for tree, root in enumerate(roots):
-        for row in range(len(rows)):
-            node = root
-            while children[node, 0] >= 0:
-                node = children[node, int(rows[row, columns[node]] > thresholds[node])]
-            leaves[row, tree] = node
-    return leaves

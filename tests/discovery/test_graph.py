@@ -7,10 +7,17 @@ import pytest
 from scipy import sparse, stats
 from scipy.spatial.distance import cdist
 
+from eulac._geometry.least import least
 from eulac._geometry.neighbours import nearest
 from eulac.discovery._communities import CROWDING, Network
 from eulac.discovery._graph import neighbour_graph
 from eulac.discovery._valleys import saddle
+
+
+@pytest.mark.parametrize(("width", "count"), [(7, 7), (100, 3), (1003, 20)])
+def test_equal_distances_go_by_position(width, count):
+    values = np.random.default_rng(0).integers(0, 30, (50, width)).astype(np.float32)
+    assert np.array_equal(least(values, count), values.argsort(axis=1, kind="stable")[:, :count])
 
 
 @pytest.mark.parametrize("rows", [2, 9, 1700])

@@ -76,7 +76,10 @@ def test_labels_that_agree_name_their_group(monitor):
     counts = monitor.export()["labelled_by"].value_counts().to_dict()
     assert counts == {"init": 300, "group": 26, "row": 5}
     again = monitor.scan_again()
-    assert again.verdict == "nothing_new" and (again.answers["prediction"] == KINDS).all()
+    assert (again.answers["prediction"] == KINDS).all()
+    # From 150 rows the interval ends near 10%, where "nothing new" turns into "cannot tell".
+    assert (again.groups, again.interval[0]) == ([], 0)
+    assert again.interval[1] < 0.11
 
 
 def test_a_few_corrections_by_key_do_not_name_their_group(monitor):

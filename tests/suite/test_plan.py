@@ -46,7 +46,12 @@ def test_tracks():
     }
     assert len(field.datasets("table_drift")) == 12
     assert field.configurations("table_drift", "gas 1") == 1  # its known classes are named
-    assert plan(only_datasets="oos").track("field") == ["table_intents", "audit_intents"]
+    assert plan(only_datasets="oos").track("field") == [
+        "table_intents",
+        "audit_intents",
+        "table_stream",
+        "table_stream_quiet",
+    ]
 
 
 def test_a_narrowed_run_stores_trials_where_the_whole_run_does():
