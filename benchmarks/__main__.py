@@ -12,6 +12,7 @@ from .limits import damage, limits
 from .measure import Bench, CommandError
 from .media import languages, photos, vision
 from .monitor import kills, sensors, year
+from .passes import answering, reading, small_scans, workers
 from .review import review
 from .sizes import classes, columns, output, rows
 from .solvers import drift, floor, mnist, scaling, small, streaming, switch
@@ -21,6 +22,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     part.__name__: part
     for part in (
         *(rows, output, columns, classes, limits, damage),
+        *(answering, reading, workers, small_scans),
         *(small, drift, floor, scaling, streaming, switch, mnist),
         *(table1, flags, many_flags),
         *(languages, photos, vision, review),
@@ -40,7 +42,7 @@ def _parser() -> argparse.ArgumentParser:
     add("parts", nargs="*", metavar="PART", help="any of those below; by default, all")
     add("--cpu", action="store_true", help="measure processor time, for a busy machine")
     add("--shrink", type=int, default=1, metavar="N", help="make the large inputs N times smaller")
-    add("--old", type=Path, metavar="FOLDER", help="for table1, a checkout to compare with")
+    add("--old", type=Path, metavar="FOLDER", help="an older checkout to compare with")
     add("--trials", type=int, default=1, metavar="N", help="for table1, on each data set")
     return parser
 

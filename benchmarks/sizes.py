@@ -23,7 +23,7 @@ print(1 - eulac.RefinedEULAC(unlabelled="", random_state=0).fit(rows.to_numpy(),
 """
 
 
-def _write_batch(folder: Path, count: int) -> np.ndarray:
+def write_batch(folder: Path, count: int) -> np.ndarray:
     """Which of the rows are new."""
     folder.mkdir()
     new = []
@@ -39,7 +39,7 @@ def _scan(bench: Bench, writes: bool) -> None:
     parquet.write_table(table(*clusters(5000, 0, 0)[:2]), labelled)
     options, times = ["--label", "kind", "--json", *(["-o", answers] if writes else [])], []
     for count in 10**6 // bench.shrink, 10**7 // bench.shrink:
-        new = _write_batch(batch := bench.folder / str(count), count)
+        new = write_batch(batch := bench.folder / str(count), count)
         ended = bench.eulac("scan", labelled, batch, *options).checked()
         found = json.loads(ended.output)
         sizes = [group["size"] for group in found["groups"]]

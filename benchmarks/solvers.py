@@ -69,7 +69,8 @@ def floor(bench: Bench) -> None:
     for threads in [1] if bench.cpu else [1, 2]:  # processor time shows no gain from a second core
         with threadpool_limits(threads):
             bare, own = bench.seconds(update), bench.seconds(partial(model.fit, X, y))
-        print(f"{len(X):,} rows, {threads} core(s): {own:.1f} s, {own / bare:.2f} times the update")
+        told = f"{len(X):,} rows, {threads} core(s): {own:.1f} s, {own / bare:.2f} times the update"
+        print(told, verdict(own / bare <= 1.15, "1.15"))
     X, y = mixture(200_000 // bench.shrink)
     rival = make_pipeline(Nystroem(gamma=gamma, n_components=LANDMARKS), RidgeClassifier())
     with threadpool_limits(1):

@@ -106,8 +106,11 @@ def learn_categories(
             f"column {name!r} has {len(counts)} different texts, so it seems to identify rows or "
             "to be free text. Leave it out with --ignore, or keep it with --text or --categorical."
         )
+    met = set[str]()
     for table, part in zip(tables[1:], parts[1:], strict=True):
-        check_categories(f"{name!r} of {table.source}" if parts[2:] else repr(name), parts[0], part)
+        column = f"{name!r} of {table.source}" if parts[2:] else repr(name)
+        check_categories(column, parts[0], part, met)
+        met.update(part)
     _note_case(tables, name, keep_case)
     kept = dict(counts.most_common(MOST_CATEGORIES))
     if len(kept) < len(counts):

@@ -1,6 +1,7 @@
 """Columns that tell the labelled rows from the others for a reason other than a new class."""
 
 from collections import Counter
+from collections.abc import Collection
 
 import numpy as np
 
@@ -68,12 +69,16 @@ def _one_sided(own: Counter[str], other: Counter[str]) -> tuple[list[str], bool]
     return alone, bool(alone) and own_share ** own[alone[0]] < CHANCE
 
 
-def check_categories(column: str, labelled: Counter[str], other: Counter[str]) -> None:
-    """The counters have each value's rows."""
+def check_categories(
+    column: str, labelled: Counter[str], other: Counter[str], met: Collection[str] = ()
+) -> None:
+    """The counters have each value's rows. ``met`` values are labelled elsewhere, or were told."""
     gone, telling = _one_sided(labelled, other)
     if telling:
         note(f"In column {column}, no unlabelled row has {gone[0]!r}; is it spelled differently?")
     unseen, telling = _one_sided(other, labelled)
+    if all(value in met for value in unseen):
+        return
     share = sum(other[value] for value in unseen) / other.total()
     expected = [*labelled.values()].count(1) / labelled.total()  # Good and Turing's unseen share
     if telling or (share > expected + 0.3 and other.total() >= LEAST_ROWS):

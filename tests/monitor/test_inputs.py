@@ -53,7 +53,7 @@ def test_a_group_is_found_named_and_exported(tmp_path, form, options):
     monitor.name(0, "fourth")
     again = monitor.scan_again()
     assert (again.answers["best_known"] == "fourth").sum() == 30
-    assert not [text for text in again.warnings if "100%" in text or "spelled" in text]
+    assert not [text for text in again.warnings if "spelled" in text or "no labelled" in text]
     monitor._export(tmp_path / "all.csv", None)
     assert len(pd.read_csv(tmp_path / "all.csv", header=None)) - 150 in (0, 1)
     assert (monitor.export()[monitor.label_column] == "fourth").sum() == 30
