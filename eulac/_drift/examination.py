@@ -93,11 +93,22 @@ def examine(X: Rows, codes: np.ndarray, rng: np.random.Generator | None = None) 
     own, others = mixing.core
     if_all_known = own.sum() * np.sum(codes < 0) / np.sum(codes >= 0)
     apart = bool(if_all_known >= 8 and others.sum() <= max(1, LEAST_MIXING * if_all_known))
-    share = others.sum() / max(1, mixing.core.sum())
+    share = _usual_share(own, others, float(np.mean(codes < 0)))
     unlikely = stats.binom.cdf(others, own + others, share) * len(own) < CHANCE**2
     empty = np.flatnonzero(unlikely & (others * (1 - share) < 0.15 * own * share))
     shifted = shares_differ(mixing.core)
     return Examination(separating, apart, thinned, shifted, empty, mixing, sample, rows)
+
+
+def _usual_share(own: np.ndarray, others: np.ndarray, if_all_known: float) -> float:
+    """The unlabelled rows' share of the core of a class that lies in place.
+
+    The pooled share is too low where most classes have left, so the cores that hold the unlabelled
+    rows count too. A class that has grown must not make the others look empty, hence the cap.
+    """
+    pooled = others.sum() / max(1, own.sum() + others.sum())
+    met = np.repeat(others / np.maximum(own + others, 1), others.astype(int))
+    return float(max(pooled, min(np.median(met), if_all_known)) if len(met) else 0)
 
 
 def shares_differ(counts: np.ndarray) -> bool:

@@ -54,7 +54,7 @@ class Task:
 class Done:
     tally: Any
     columns: list[Columns]
-    said: list[tuple[str, type[Warning]]]
+    said: list[tuple[str, type[UserWarning]]]
 
 
 def _pieces(source: Source) -> Iterator[Piece | Sent]:

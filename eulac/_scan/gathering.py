@@ -230,10 +230,14 @@ class Gathered:
         except ValueError as error:
             raise ValueError(f"{error} The file with the labels goes first.") from None
 
-    def _split(self, source: Source, reader: LabelReader, **counter: LabelReader) -> Split:
+    def _split(
+        self, source: Source, reader: LabelReader, counter: LabelReader | None = None
+    ) -> Split:
         seed, scheduler = self.request.seed, self.request.scheduler
         labelled = Reservoir(self._most, seed, every_class=True)
-        split = Split(reader, labelled, Reservoir(self._most_of_a_batch, seed), **counter)
+        split = Split(
+            reader, labelled, Reservoir(self._most_of_a_batch, seed), counter or LabelReader()
+        )
         if scheduler and isinstance(source, Partitioned):
             with connected(scheduler) as cluster:
                 cluster.run("Reading", add_block, source, split)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -144,7 +144,7 @@ class Split:
     reader: LabelReader
     labelled: Reservoir
     unlabelled: Reservoir
-    counter: LabelReader = field(default_factory=LabelReader)  # of labels that may go unused
+    counter: LabelReader  # of labels that may go unused
     counted: int = 0
 
     def samples(self) -> tuple[Sample | None, Sample | None]:

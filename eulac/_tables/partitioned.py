@@ -51,7 +51,7 @@ class Partitioned(Source):
     def of(cls, source: Source) -> Self | None:
         """If other machines can find it under its path, and it needs no matrix beside it."""
         file = source._file
-        if source.format != "parquet" or not file or source._vectors:
+        if source.format != "parquet" or not (file and source.path) or source._vectors:
             return None
         if file.path != location(source.path) or not (
             file.path.is_dir() or file.plain == file.path

@@ -65,7 +65,7 @@ def test_the_readmes_example_from_files_and_from_frames(follow):
 
     names = {name: pd.read_csv(f"{name}.csv") for name in ("labelled", "batch")}
     code = re.search(r"```py\n(.*?)```", readme, re.S)[1]
-    assert len(code.splitlines()) == 3
+    assert len([*filter(None, code.splitlines())]) == 3
     exec(code, names)
     assert without_places(names["result"].to_dict()) == without_places(printed)
     assert next(scans)["verdict"] == "nothing_new"

@@ -98,3 +98,11 @@ def test_a_sample_is_bounded_and_keeps_every_class(seed, even):
     rows = drawn(codes, 500, rng, even)
     assert len(set(rows)) == len(rows) <= 500 + 12
     assert set(codes[rows]) == set(codes)
+
+
+def test_one_class_in_place_does_not_hide_that_the_others_have_left():
+    rng = np.random.default_rng(0)
+    known, batch = np.repeat(np.arange(5), [500] * 4 + [20]), np.repeat(np.arange(5), 50)
+    X = 20 * np.eye(6)[np.r_[known, batch]] + rng.standard_normal((len(known) + len(batch), 6))
+    X[len(known) :][batch < 4, 5] += 12
+    assert examine(X, np.r_[known, [-1] * len(batch)]).empty.tolist() == [0, 1, 2, 3]
