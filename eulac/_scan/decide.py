@@ -32,7 +32,7 @@ from .wording import counted, listed, percent, span
 PASSED, ABOVE, CANNOT_TELL = 0, 3, 4  # exit codes
 COVERAGE = 0.95
 QUIET = 0.1  # an interval that reaches past this share does not say "nothing new"
-LEAST_UNGROUPED = 0.01  # any batch has a few strays
+LEAST_UNGROUPED = 0.01  # of the rows; any batch has a few strays
 FEW_ROWS = 100
 LABELS_PER_GROUP, FEWEST_LABELS, MOST_LABELS = 15, 30, 300
 AUDIT_LABELS = 100
@@ -204,7 +204,7 @@ def _verdict(evidence: Evidence) -> tuple[str | None, list[Doubt], Interval | No
 
 def _other_explanations(evidence: Evidence) -> Iterator[Doubt]:
     """Of an estimator's interval that starts above 0."""
-    if not (low := (evidence.interval or [0])[0]) > 0:
+    if not (evidence.interval or [0])[0] > 0:
         return
     if not evidence.share:
         yield Doubt(
@@ -212,7 +212,7 @@ def _other_explanations(evidence: Evidence) -> Iterator[Doubt]:
             "The batch differs from the labelled rows, but no row stands out: a new class may "
             "overlap the known ones, or these have changed.",
         )
-    elif not (evidence.groups or evidence.settled) and low < LEAST_UNGROUPED:
+    elif not (evidence.groups or evidence.settled) and evidence.share < LEAST_UNGROUPED:
         yield Doubt(
             "strays",
             "A few rows are unlike the known classes, but form no group: they may be outliers, "
