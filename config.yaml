@@ -88,8 +88,8 @@ methods:
   Scan, random labels: {estimator: eulac.benchmark.audited.RandomLabels, given: [annotator], tables: []}
   Forest, random labels: {estimator: eulac.benchmark.audited.ForestWithRandomLabels, given: [annotator], tables: []}
   Monitor: {estimator: eulac.benchmark.streamed.Monitored, tables: []}
-  Independent scans: {estimator: eulac.benchmark.streamed.IndependentScans, tables: []}
-  Matched HDBSCAN: {estimator: eulac.benchmark.streamed.MatchedClusters, tables: []}
+  Independent scans: {estimator: eulac.benchmark.streamed.IndependentScans, samples: 1, tables: []}
+  Matched HDBSCAN: {estimator: eulac.benchmark.streamed.MatchedClusters, samples: 1, tables: []}
   HDBSCAN: {estimator: eulac.baselines.HDBSCANGroups, tables: []}
 
 experiments:
@@ -385,7 +385,7 @@ experiments:
     methods: [Independent scans, Matched HDBSCAN, Monitor]
     sizes: {labelled: 2000, unlabelled: 4200}
     configurations: 2
-    samples: 1
+    samples: 3
     vary: {batch: [topics]}
 
   table_stream_quiet:
@@ -393,6 +393,7 @@ experiments:
     title: A stream with nothing new
     metric: false_groups
     also: []
+    samples: 7  # a rate of 1% takes 300 batches to show
     vary: {batch: [quiet]}
 
   table_discovery: &textoir  # TEXTOIR's protocol
