@@ -1,4 +1,4 @@
-"""Make a support desk's files from BANKING77, for the example in docs/examples.md.
+"""Make a support desk's files from BANKING77, for docs/tutorial-scan.md.
 
 python examples/support_messages.py train.tsv    writes labelled.csv, batch.csv and quiet.csv
 python examples/support_messages.py train.tsv to_label.csv    fills in the true intents

@@ -1,5 +1,6 @@
 """The manual's examples run, its links lead somewhere, and its scores are the published ones."""
 
+import importlib
 import re
 import runpy
 import shlex
@@ -77,7 +78,22 @@ def test_links(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/reproduction.md"])
+def test_the_api_page_has_every_public_name():
+    for module, text in re.findall(r"^## (\S+)\n([^#]*)", (ROOT / "docs/api.md").read_text(), re.M):
+        if module != "eulac.deep":  # needs PyTorch
+            own = importlib.import_module(module)
+            public = {*own.__all__} - {
+                "baselines",
+                "discovery",
+                "metrics",
+                "selection",
+                "theta",
+                "toolkit",
+            }
+            assert {*re.findall(r"`(\w+)`", text)} == public
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/results.md"])
 def test_quoted_scores_are_the_published_ones(page):
     table = pd.read_csv(ROOT / "results/paper/table_extended.csv")
     published = table.set_index(["dataset", "method"])["mean"].to_dict()

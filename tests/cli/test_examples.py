@@ -1,4 +1,4 @@
-"""The commands of docs/examples.md, the README's Python, and the notebook."""
+"""The commands of the tutorial and of docs/examples.md, the README's Python, and the notebook."""
 
 import re
 import runpy
@@ -17,8 +17,10 @@ from tests.problems import ROOT
 
 SECTIONS = {
     section.partition("\n")[0]: "".join(re.findall(r"```sh\n(.*?)```", section, re.S))
-    for section in (ROOT / "docs/examples.md").read_text().split("\n## ")[1:]
+    for page in ("examples.md", "tutorial-scan.md")
+    for section in (ROOT / "docs" / page).read_text().split("\n## ")[1:]
 }
+SECTIONS["Support messages"] = SECTIONS["Scan"] + SECTIONS["Teach it"]
 
 
 @pytest.fixture
@@ -69,6 +71,8 @@ def test_the_readmes_example_from_files_and_from_frames(follow):
     exec(code, names)
     assert without_places(names["result"].to_dict()) == without_places(printed)
     assert next(scans)["verdict"] == "nothing_new"
+    *_, status = follow("Keep watch", "")
+    assert [group["state"] for group in status["groups"]] == ["named", "muted", "new"]
 
 
 def without_places(found):
