@@ -6,7 +6,7 @@ import numpy as np
 
 from .._core.rows import Rows
 from .._drift import Examination
-from .detection import Detection, Moved
+from .detection import KERNELS, Detection, Moved
 from .in_place import detect_in_place
 from .moved.detector import detect_moved
 from .settings import Settings
@@ -72,7 +72,11 @@ def _missed_drift(
         return None
     if collapsed:
         return second if abs(second.new_share - rough) < abs(share - rough) else None
-    return second if second.new_share < share / 2 else None
+    if second.new_share >= share / 2:
+        return None
+    # An overruled alarm may yet be right, so the interval keeps room for it.
+    (low, high), alarm = second.interval, found.interval[0] > 0
+    return replace(second, interval=(low, max(high, found.interval[1]))) if alarm else second
 
 
 def has_collapsed(drift: Examination, codes: np.ndarray, theta: float, settings: Settings) -> bool:
@@ -88,9 +92,11 @@ def has_collapsed(drift: Examination, codes: np.ndarray, theta: float, settings:
 def _is_fringe(drift: Examination, found: Detection, settings: Settings) -> bool:
     """Whether the rows that look new lie around the known classes, and not with each other.
 
-    Added noise does that. It leaves no clear hole, so the test for drift may miss it.
+    Added noise does that. It leaves no clear hole, so the test for drift may miss it. An alarm
+    that rests on distances alone is always checked, as its rows should lie apart by them.
     """
-    if drift.mixing.thinning()[1] > settings.fringe_thinning:
+    alarm_by_distance = found.detector == KERNELS and found.interval[0] > 0
+    if not alarm_by_distance and drift.mixing.thinning()[1] > settings.fringe_thinning:
         return False
     _, tested, judged = np.intersect1d(drift.sample, found.rows, return_indices=True)
     hidden = found.codes[judged] < 0

@@ -93,6 +93,19 @@ def test_rows_of_uneven_noise_are_not_a_new_class():
 
 
 @quiet
+@pytest.mark.parametrize("seed", range(2))
+def test_a_few_noisy_rows_that_leave_no_hole_raise_no_alarm(seed):
+    X, y = bundled("pendigits/pendigits.tra")
+    X, y, rng = X[:1200].astype(float), y[:1200].copy(), np.random.default_rng(seed)
+    y[600:] = -1
+    X[600:690] += 0.5 * X.std(axis=0) * rng.normal(size=(90, 16))
+    unchecked = RefinedEULAC(without=("fringe_check",), random_state=0).fit(X, y)
+    assert unchecked.theta_interval_[1] < 1
+    low, high = RefinedEULAC(random_state=0).fit(X, y).theta_interval_
+    assert high == 1 and low <= unchecked.theta_ < 0.95  # both explanations stay in the interval
+
+
+@quiet
 @pytest.mark.parametrize("step", [(0.12, -0.1), (0.2, 0), (5, 5)])
 @pytest.mark.parametrize("seed", range(3))
 def test_clusters_that_move_together_are_followed(step, seed):
