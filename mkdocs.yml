@@ -4,6 +4,7 @@ use_directory_urls: false # so that it opens from a folder
 theme:
   name: readthedocs
   highlightjs: false # it would be fetched from elsewhere
+extra_css: [style.css]
 hooks: [docs/hooks.py]
 exclude_docs: |
   hooks.py

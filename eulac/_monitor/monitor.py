@@ -40,14 +40,14 @@ class Monitor:
     Parameters
     ----------
     folder : str or path
-        Made by :meth:`init`, or by ``eulac monitor init``.
+        Made by ``init``, or by ``eulac monitor init``.
 
     Attributes
     ----------
     label_column : str
-        Where :meth:`label` looks for labels.
+        Where ``label`` looks for labels.
     text_columns, image_columns : list of str
-        As given to :meth:`init`.
+        As given to ``init``.
     """
 
     def __init__(self, folder: str | os.PathLike):
@@ -77,11 +77,11 @@ class Monitor:
         folder : str or path
             It may exist, but must hold no monitor.
         labelled, label
-            As for :func:`eulac.scan`.
+            As for ``eulac.scan``.
         vectors : str or array, optional
             A column of your own embeddings, or their matrix. Each batch then brings its own.
         **options
-            The other options of :func:`eulac.scan`, but for ``labels``, ``classifier``, ``fdr``
+            The other options of ``eulac.scan``, but for ``labels``, ``classifier``, ``fdr``
             and ``sample``. They hold for every batch.
 
         Returns
@@ -132,9 +132,9 @@ class Monitor:
         name : str, optional
             What rows in memory are called. A file has its own name.
         vectors : array or path, optional
-            The batch's embeddings, if :meth:`init` was given a matrix.
+            The batch's embeddings, if ``init`` was given a matrix.
         fail_above : float, optional
-            The share that ``exit_code`` is about, in place of that given to :meth:`init`.
+            The share that ``exit_code`` is about, in place of that given to ``init``.
         embedder : str or path, optional
             Where a copy of the monitor's embedder lies from now on.
 
@@ -158,7 +158,7 @@ class Monitor:
         Returns
         -------
         MonitorResult
-            As from :meth:`add`.
+            As from ``add``.
         """
         return _warned(adding.again(self.folder, batch, None, Outputs()))
 
@@ -384,7 +384,7 @@ class Monitor:
         labels : path or DataFrame
             With the label column, and the rows' features, ``row_key`` or ``audit_key``.
         vectors : array or path, optional
-            The rows' embeddings, if they have no key and :meth:`init` was given a matrix.
+            The rows' embeddings, if they have no key and ``init`` was given a matrix.
 
         Returns
         -------
@@ -426,7 +426,7 @@ class Monitor:
         Returns
         -------
         DataFrame
-            As from :meth:`ScanResult.draw_audit`, indexed by position.
+            As from ``ScanResult.draw_audit``, indexed by position.
         """
         with opened(self.folder, writes=True) as history:
             return draw_round(history, self.folder, history.batch(batch), count)

@@ -19,7 +19,7 @@ from .records import BatchFindings
 
 
 class MonitorResult(BatchFindings, ScanResult):
-    """A :class:`eulac.ScanResult` whose ``groups`` have their lasting numbers.
+    """A ``eulac.ScanResult`` whose ``groups`` have their lasting numbers.
 
     Attributes
     ----------

@@ -63,8 +63,8 @@ def scan(
     label : str or array, optional
         The class column of ``labelled``, or a label for each of its rows, or a file of them.
     labels : path, DataFrame, or a list of them, optional
-        Rows that came back labelled, as from :meth:`ScanResult.to_label`, or each round of
-        :meth:`ScanResult.draw_audit`. Give the batch itself to use the labels in it.
+        Rows that came back labelled, as from ``ScanResult.to_label``, or each round of
+        ``ScanResult.draw_audit``. Give the batch itself to use the labels in it.
     unlabelled_as : str or list of str, optional
         Labels that stand for none.
     keep_case : bool, default=False

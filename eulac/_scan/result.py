@@ -26,7 +26,7 @@ from .wording import counted, percent, span
 
 
 class ScanResult(Findings):
-    """The result of :func:`eulac.scan`. Each key of the command's JSON is an attribute.
+    """The result of ``eulac.scan``. Each key of the command's JSON is an attribute.
 
     ``print`` shows the command's text, and a notebook shows a summary with the groups.
 
@@ -117,7 +117,7 @@ class ScanResult(Findings):
         return report(self, self.fitted, path)
 
     def save(self, path: str | Location) -> None:
-        """Write the model, for :func:`eulac.load` and ``eulac predict``.
+        """Write the model, for ``eulac.load`` and ``eulac predict``.
 
         Parameters
         ----------
