@@ -76,9 +76,10 @@ def simulated(family: str, data: Data, seed: int) -> Problem:
             return cut(data, [70] * 4, [100] * 4 + [8], seed)
         case "offset":
             return changed(usual, lambda X: X + 0.04 * spread * rng.normal(size=width))
-        case "noise":
-            sizes = 0.25 * rng.exponential(size=(len(usual[2]), 1))
-            return changed(usual, lambda X: X + sizes * spread * rng.normal(size=X.shape))
+        case "noise":  # on a seventh of the batch, in which nothing is new
+            quiet = cut(data, [80] * 6, [90] * 6, seed)
+            hit = rng.random((len(quiet[2]), 1)) < 1 / 7
+            return changed(quiet, lambda X: X + 0.5 * hit * spread * rng.normal(size=X.shape))
         case "far":
             gain, offset = rng.uniform(0.5, 2, width), 1.5 * spread * rng.normal(size=width)
             return changed(usual, lambda X: X * gain + offset)
