@@ -8,7 +8,7 @@ import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -45,11 +45,13 @@ class Panel:
     body: list[list[Cell]]
     footer: list[list[Cell]]
     gap: float  # between columns, in points
+    stubs: int  # the columns of names; of two, the first parts the rows into runs
 
     def height(self, size: int) -> float:
         rows = self.header, *self.body, *self.footer
         heights = [max(len(cell.lines) for cell in row) for row in rows]
-        return size * LEADING * sum(heights) + 3 * sum(n > 1 for n in heights) + 28
+        runs = sum(a[0] != b[0] for a, b in pairwise(self.body + self.footer)) * (self.stubs > 1)
+        return size * LEADING * sum(heights) + 3 * sum(n > 1 for n in heights) + 5 * runs + 28
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,7 @@ def _panels(
     for part in parts:
         header, *rest = ([row[at] for at in part] for row in rows)
         end = len(rest) - footer
-        yield Panel(header, rest[:end], rest[end:], max(least, min(gap, USUAL_GAP)))
+        yield Panel(header, rest[:end], rest[end:], max(least, min(gap, USUAL_GAP)), stubs)
 
 
 def _pages(panels: list[Panel], size: int, room: float) -> list[list[Panel]]:
@@ -121,7 +123,7 @@ def _pages(panels: list[Panel], size: int, room: float) -> list[list[Panel]]:
         step = math.ceil(len(panel.body) / count)
         for first in range(0, len(panel.body), step):
             footer = panel.footer if first + step >= len(panel.body) else []
-            piece = Panel(panel.header, panel.body[first : first + step], footer, panel.gap)
+            piece = replace(panel, body=panel.body[first : first + step], footer=footer)
             if pages[-1] and sum(each.height(size) for each in [*pages[-1], piece]) > room:
                 pages.append([])
             pages[-1].append(piece)
