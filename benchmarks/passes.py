@@ -37,7 +37,7 @@ def answering(bench: Bench) -> None:
     if bench.old is None:
         print("Skipped: give an older checkout with --old.")
         return
-    sizes, rates = (1000, 500_000 // bench.shrink), []
+    sizes, rates = (1000, 500_000 // bench.shrink), list[float]()
     for count in sizes:
         write_batch(bench.folder / str(count), count)
     for checkout in bench.old, ROOT:
