@@ -103,4 +103,6 @@ def _is_fringe(drift: Examination, found: Detection, settings: Settings) -> bool
     called, company = found.log_odds[judged][hidden] > 0, drift.mixing.company[tested][hidden]
     if called.all() or called.mean() < MIN_FRINGE:
         return False
-    return bool(company[called].mean() > settings.fringe_ratio * company[~called].mean())
+    # As odds, for beside many labelled rows even a new class has mostly labelled neighbours.
+    suspects, others = company[called].mean(), company[~called].mean()
+    return bool(suspects * (1 - others) > settings.fringe_odds * others * (1 - suspects))

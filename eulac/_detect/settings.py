@@ -109,7 +109,7 @@ class Settings(NamedTuple):
     mostly_new: float = 0.85
     slight_drift: float = 0.2  # the log of the drift over the rows' spacing, at most
     collapse_ratio: float = 0.65  # θ over the rough θ; overlapping new classes give 0.65 to 1
-    fringe_ratio: float = 0.4  # of known rows' labelled neighbours, which new classes rarely have
+    fringe_odds: float = 0.3  # of known rows' odds of a labelled neighbour; new classes have less
     fringe_thinning: float = -1.0  # the z of the test for drift, which a fringe lowers a little
 
     # Self-training. Two widths serve compact and diffuse classes; heavy tails suit tables.

@@ -105,6 +105,15 @@ def test_a_few_noisy_rows_that_leave_no_hole_raise_no_alarm(seed):
     assert high == 1 and low <= unchecked.theta_ < 0.95  # both explanations stay in the interval
 
 
+@pytest.mark.parametrize(("labelled", "unlabelled"), [(500, 60), (1500, 150)])
+@pytest.mark.parametrize("configuration", range(2))
+def test_new_classes_in_a_small_batch_are_no_fringe(labelled, unlabelled, configuration):
+    X, y, test, truth = real(configuration=configuration, labelled=labelled, unlabelled=unlabelled)
+    model = RefinedEULAC(random_state=0).fit(X, y)
+    assert not model.drift_detected_ and model.theta_interval_[1] < 1
+    assert macro_f1(truth, model.predict(test)) > 0.85
+
+
 @quiet
 @pytest.mark.parametrize("step", [(0.12, -0.1), (0.2, 0), (5, 5)])
 @pytest.mark.parametrize("seed", range(3))
