@@ -1,6 +1,7 @@
 """The ``eulac`` command. A subcommand's module loads only when it runs, so help is quick."""
 
 import argparse
+import gc
 import importlib
 import os
 import sys
@@ -93,6 +94,17 @@ def _check_inputs(options: argparse.Namespace) -> None:
     for name in filter(None, [*names, options.command == "predict" and options.model]):
         if str(name) != "-" and not is_address(name):
             os.stat(name)
+
+
+def run_alone() -> int:
+    """``main``, in a process of its own."""
+    # The libraries' objects live to the end. Searching all of them for garbage, as they load and
+    # again on leaving, would be a fifth of a small scan's time. Young garbage is found as ever.
+    gc.set_threshold(*gc.get_threshold()[:2], 100)
+    try:
+        return main()
+    finally:
+        gc.freeze()
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
