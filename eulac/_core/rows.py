@@ -9,7 +9,6 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 from scipy import sparse
 from threadpoolctl import ThreadpoolController
-from tqdm.auto import tqdm
 
 Rows: TypeAlias = Any  # a 2-D array, a memory map or a CSR matrix
 Block = TypeVar("Block")
@@ -23,13 +22,11 @@ def block_slices(rows: int, size: int = BLOCK_ROWS) -> list[slice]:
     return [slice(start, start + size) for start in range(0, rows, size)]
 
 
-def cached_slices(rows: int, others: Rows) -> list[slice]:
+def cached_slices(rows: int, others: np.ndarray) -> list[slice]:
     """Blocks of rows whose distances to ``others`` stay in the processor's cache.
 
     With many columns the product itself is the cost, and that wants large blocks.
     """
-    if sparse.issparse(others):
-        return block_slices(rows)
     size = max(CACHE_BYTES // (len(others) * others.itemsize), 2 * others.shape[1], 16)
     return block_slices(rows, min(size, BLOCK_ROWS))
 
@@ -50,7 +47,11 @@ def map_blocks(
     not depend on the number of threads.
     """
     threads = max((pool["num_threads"] for pool in _blas().info()), default=1)
-    shown = tqdm(blocks, desc=progress, leave=False) if progress else blocks
+    shown = blocks
+    if progress:
+        from tqdm.auto import tqdm  # it imports asyncio
+
+        shown = tqdm(blocks, desc=progress, leave=False)
     if threads == 1 or len(blocks) == 1:
         yield from map(function, shown)
         return

@@ -1,11 +1,13 @@
 """Distances and the Gaussian kernel k(a, b) = exp(-γ‖a - b‖²)."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import psutil
 from scipy import sparse
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
-from .._core.rows import Rows
+from .._core.rows import Rows, cached_slices
 
 # Smaller kernel values would become subnormal in products, which is many times slower.
 LEAST_EXPONENT = -40.0
@@ -111,9 +113,21 @@ class Basis:
         """-γ‖row - centre‖² for every pair."""
         if sparse.issparse(rows) or sparse.issparse(self.centres):
             return -self.gamma * squared_distances(rows, self.centres)
+        return self._extended(rows) @ self._factor
+
+    def cached_exponents(self, rows: Rows) -> Iterator[np.ndarray]:
+        """The same, for as many rows at a time as stay in the processor's cache."""
+        if sparse.issparse(rows) or sparse.issparse(self.centres):
+            yield self.exponents(rows)
+            return
+        extended = self._extended(rows)
+        for few in cached_slices(len(rows), self.centres):
+            yield extended[few] @ self._factor
+
+    def _extended(self, rows: np.ndarray) -> np.ndarray:
         scaled = np.clip((rows - self._origin) * np.sqrt(self.gamma), -1e15, 1e15)
         extended = np.column_stack([scaled, np.ones(len(scaled)), row_norms(scaled, squared=True)])
-        return extended.astype(self._factor.dtype, copy=False) @ self._factor
+        return extended.astype(self._factor.dtype, copy=False)
 
     def __call__(self, rows: Rows) -> np.ndarray:
         return exponentiate(self.exponents(rows), self.laplace).astype(float, copy=False)

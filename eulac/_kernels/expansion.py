@@ -1,11 +1,12 @@
 """A fitted kernel function, and how far from the training rows it can be trusted."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from .._core.rows import Rows, block_slices, cached_slices, map_blocks
+from .._core.rows import Rows, block_slices, map_blocks
 from .distances import Basis, exponentiate
 
 # Bounds on the reach, as γ·distance². At the lower one the kernel has fallen to 0.001.
@@ -41,23 +42,42 @@ class Expansion:
 
     def evaluate(self, X: Rows) -> tuple[np.ndarray, np.ndarray]:
         """f(X), and each row's remoteness, which exceeds 1 beyond the reach."""
-        basis = Basis(self.centres, self.gamma)
-        values, remoteness = np.empty((X.shape[0], self.coef.shape[1])), np.empty(X.shape[0])
 
-        def fill(rows: slice) -> None:
-            exponents = basis.exponents(X[rows])
-            remoteness[rows] = -exponents.max(axis=1) / self.reach
-            if values.size:
-                values[rows] = exponentiate(exponents, self.laplace) @ self.coef
+        def both(exponents: np.ndarray) -> np.ndarray:
+            remoteness = self._remoteness(exponents)
+            return np.column_stack([exponentiate(exponents, self.laplace) @ self.coef, remoteness])
 
-        list(map_blocks(fill, cached_slices(X.shape[0], self.centres)))
-        return values, remoteness
+        found = self._by_rows(both, X)
+        return found[:, :-1], found[:, -1]
+
+    def values(self, X: Rows) -> np.ndarray:
+        """f(X) alone. It is quicker for each row, but waits for numba's import."""
+        from .compiled import exponentiate_compiled
+
+        def of_exponents(exponents: np.ndarray) -> np.ndarray:
+            return exponentiate_compiled(np.ascontiguousarray(exponents), self.laplace) @ self.coef
+
+        return self._by_rows(of_exponents, X)
+
+    def remoteness(self, X: Rows) -> np.ndarray:
+        return self._by_rows(self._remoteness, X)
 
     def held_out_remoteness(self, X: Rows) -> np.ndarray:
         """The remoteness from the centres that do not equal the row."""
+        return self._by_rows(_gaps, X) / self.reach
+
+    def _remoteness(self, exponents: np.ndarray) -> np.ndarray:
+        return -exponents.max(axis=1) / self.reach
+
+    def _by_rows(self, work: Callable[[np.ndarray], np.ndarray], X: Rows) -> np.ndarray:
+        """``work`` turns some rows' exponents into a result for each of them."""
         basis = Basis(self.centres, self.gamma)
-        gaps = map_blocks(lambda rows: _gaps(basis.exponents(X[rows])), block_slices(X.shape[0]))
-        return np.concatenate(list(gaps)) / self.reach
+
+        def of_block(rows: slice) -> np.ndarray:
+            return np.concatenate([*map(work, basis.cached_exponents(X[rows]))])
+
+        nothing = work(np.empty((0, len(self.coef))))
+        return np.concatenate([nothing, *map_blocks(of_block, block_slices(X.shape[0]))])
 
 
 def _gaps(exponents: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ from scipy import linalg
 
 from .._core.constraints import Interval, StrOptions
 from .._core.rows import BLOCK_ROWS, Rows, map_blocks
-from .distances import Basis, require_memory
+from .distances import Basis, exponentiate, require_memory
 from .expansion import Expansion
 
 N_COMPONENTS = [StrOptions({"auto"}), Interval(Integral, 1, None, closed="left"), None]
@@ -62,16 +62,19 @@ class Landmarks:
     ) -> tuple[np.ndarray, np.ndarray]:
         """The sums of k·kᵀ and of k over the given rows, where k = k(x, M)."""
 
-        def of_block(block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-            kernel = self.basis(X[block])
-            return kernel.T @ kernel, np.ones(len(kernel)) @ kernel
+        def of_block(block: np.ndarray) -> np.ndarray:
+            kernel, done = np.empty((len(block), self.size + 1)), 0
+            kernel[:, -1] = 1  # so that one product gives both sums
+            for exponents in self.basis.cached_exponents(X[block]):
+                few = slice(done, done := done + len(exponents))
+                kernel[few, :-1] = exponentiate(exponents, self.basis.laplace)
+            return kernel.T @ kernel
 
-        gram, total = np.zeros((self.size, self.size)), np.zeros(self.size)
-        for block_gram, block_total in map_blocks(of_block, list(index_blocks(rows)), progress):
-            gram += block_gram
-            total += block_total
-        return gram, total
+        sums = np.zeros((self.size + 1, self.size + 1))
+        for more in map_blocks(of_block, list(index_blocks(rows, 2 * BLOCK_ROWS)), progress):
+            sums += more
+        return sums[:-1, :-1], sums[:-1, -1]
 
 
-def index_blocks(rows: np.ndarray) -> Iterator[np.ndarray]:
-    return (rows[start : start + BLOCK_ROWS] for start in range(0, len(rows), BLOCK_ROWS))
+def index_blocks(rows: np.ndarray, size: int = BLOCK_ROWS) -> Iterator[np.ndarray]:
+    return (rows[start : start + size] for start in range(0, len(rows), size))

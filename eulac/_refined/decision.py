@@ -47,7 +47,7 @@ class Decision:
 
     def remoteness(self, X: Rows) -> np.ndarray:
         view, support = self.support
-        return support.evaluate(Viewed(X, view))[1]
+        return support.remoteness(Viewed(X, view))
 
     def scores(self, X: Rows, outputs: np.ndarray, remoteness: np.ndarray) -> np.ndarray:
         scores = outputs * (2 * self.lift) - 1
@@ -67,4 +67,4 @@ class Fit:
 
 
 def summed(functions: list[Function], X: Rows) -> np.ndarray:
-    return reduce(np.add, (function.evaluate(Viewed(X, view))[0] for view, function in functions))
+    return reduce(np.add, (function.values(Viewed(X, view)) for view, function in functions))

@@ -14,9 +14,10 @@ from eulac.discovery._graph import neighbour_graph
 from eulac.discovery._valleys import saddle
 
 
-@pytest.mark.parametrize(("width", "count"), [(7, 7), (100, 3), (1003, 20)])
-def test_equal_distances_go_by_position(width, count):
-    values = np.random.default_rng(0).integers(0, 30, (50, width)).astype(np.float32)
+@pytest.mark.parametrize("distinct", [1, 30, 10**6])
+@pytest.mark.parametrize(("width", "count"), [(7, 7), (25, 20), (100, 3), (1003, 20)])
+def test_equal_distances_go_by_position(width, count, distinct):
+    values = np.random.default_rng(0).integers(0, distinct, (50, width)).astype(np.float32)
     assert np.array_equal(least(values, count), values.argsort(axis=1, kind="stable")[:, :count])
 
 

@@ -5,8 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import lsq_linear, minimize
+from scipy.spatial.distance import cdist
 
+from eulac._kernels.compiled import exponentiate_compiled
 from eulac._kernels.distances import gaussian, median, squared_distances
+from eulac._kernels.expansion import Expansion
+from eulac._kernels.landmarks import Landmarks
 from eulac._kernels.largest import largest
 from eulac.theta._hull import Hull
 from eulac.toolkit import solve_dual
@@ -24,6 +28,38 @@ def test_largest(values):
 @given(st.lists(st.floats(-1e9, 1e9), min_size=1, max_size=70))
 def test_median(values):
     assert median(np.array(values)) == np.median(values)
+
+
+@pytest.mark.parametrize("laplace", [False, True])
+def test_compiled_kernel_values(laplace):
+    exponents = -np.r_[0, np.geomspace(1e-20, 1e30, 9998), np.inf].reshape(100, 100)
+    expected = np.exp(-np.sqrt(-exponents) if laplace else exponents)
+    found = exponentiate_compiled(exponents, laplace)
+    assert found == pytest.approx(expected, abs=1e-13, rel=0)
+    assert found.min() > 0
+
+
+@pytest.mark.parametrize("rows", [0, 1, 2100])
+@pytest.mark.parametrize("laplace", [False, True])
+def test_a_function_is_its_sum_of_kernels_over_any_blocks(rows, laplace):
+    rng = np.random.default_rng(0)
+    X, centres, coef = rng.random((rows, 3)), rng.random((300, 3)), rng.normal(size=(300, 2))
+    function, scaled = Expansion.build(centres, 5, coef, laplace), 5 * cdist(X, centres) ** 2
+    expected = np.exp(-np.sqrt(scaled) if laplace else -scaled) @ coef
+    values, remoteness = function.evaluate(X)
+    for found in values, function.values(X):
+        assert found == pytest.approx(expected, abs=1e-10)
+    for found in remoteness, function.remoteness(X):
+        assert found == pytest.approx(scaled.min(axis=1) / function.reach, abs=1e-12)
+
+
+def test_moments_are_the_sums_over_the_chosen_rows():
+    X, rows = np.random.default_rng(0).random((9000, 3)), np.arange(1, 9000, 2)
+    landmarks = Landmarks(X[:100], 20)
+    kernel = np.exp(-20 * cdist(X[rows], landmarks.basis.centres) ** 2)
+    gram, total = landmarks.moments(X, rows)
+    assert gram == pytest.approx(kernel.T @ kernel, rel=1e-4, abs=1e-9)
+    assert total == pytest.approx(kernel.sum(axis=0), rel=1e-4)
 
 
 @pytest.mark.parametrize("seed", range(4))
