@@ -1,5 +1,4 @@
-# The versions behind the published results. The trials that release 0.1.0 gave ran on pandas 3.1.2;
-# results/paper/provenance.json has each run's versions. From this folder:
+# The versions behind the published results, as in results/paper/provenance.json. From this folder:
 #   micromamba create -f environment.yml && micromamba activate eulac
 name: eulac
 channels: [conda-forge]
