@@ -42,8 +42,9 @@ FAMILIES = {
     "valleys": ["large group"],
     "thin": ["strays"],
     "called_new": ["small groups", "small topics"],
+    "lenience": ["few labels", "small groups", "small topics", "strays"],
 }
-GROUPED = "topics", "small topics", "small groups", "large group", "strays"
+GROUPED = "topics", "small topics", "few labels", "small groups", "large group", "strays"
 
 Problem = tuple[np.ndarray, np.ndarray, np.ndarray]  # X, codes, and the batch's true classes
 
@@ -108,6 +109,8 @@ def problems(family: str, sets: dict[str, Data], topics: Data) -> Iterator[Probl
         yield from (cut(topics, [40] * 3, [400] * 6, seed) for seed in range(3))
     elif family == "small topics":
         yield from (cut(topics, [40] * 6, [80] * 6 + [25] * 4, seed) for seed in range(4))
+    elif family == "few labels":
+        yield from (cut(sets["letter"], [12] * 8, [100] * 26, seed) for seed in range(6))
     elif family in ("none", "surge", "few", "copies", "new", "rare"):
         for task in tasks(sets, SEED, (SIDE,)):
             if task.kind == family:

@@ -31,6 +31,7 @@ PARTS = {
     "valleys": "the finder joins groups that no valley in the density parts",
     "thin": "the finder drops groups whose rows are far apart",
     "called_new": "a group needs no proof of its own if the classifier calls its rows new",
+    "lenience": "the more rows stand in proven groups, the less proof one more group needs",
 }
 
 

@@ -71,7 +71,12 @@ def unsound(
     if prior.binding:  # then all groups are called new, whether of a class or of rows that moved
         leaks = np.ravel(between(graph, parts)[:, :known].sum(axis=1))
         called_new &= (leaks <= settings.max_leak * sizes) & (chance < settings.apart_chance)
-    return group & ~(solid & ((chance < settings.group_chance) | called_new))
+    sound = group & solid & ((chance < settings.group_chance) | called_new)
+    if settings.uses("lenience"):
+        # With few labels no single group is proven, but among many new rows one more is likely.
+        share = sizes[sound].sum() / np.sum(prior.codes < 0)
+        sound |= solid & (chance < share**2)
+    return group & ~sound
 
 
 def share_apart(

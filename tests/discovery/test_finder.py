@@ -185,6 +185,19 @@ def test_handwritten_digits():
     assert finder.n_new_ == 3
 
 
+def test_few_labels_keep_the_groups_of_many_new_classes(mirror):
+    letters = pd.read_csv(mirror / "letter" / "letter-recognition.data", header=None)
+    rows = letters.groupby(0).head(112)
+    truth = pd.factorize(rows[0], sort=True)[0]
+    labels = np.where((truth < 8) & (rows.groupby(0).cumcount() < 12), truth, -1)
+    X = rows.drop(columns=0).to_numpy(float)
+    kept, strict = (
+        NewClassFinder(random_state=0, without=off).fit(X, labels) for off in ((), ("lenience",))
+    )
+    assert strict.n_new_ < 14 <= kept.n_new_ <= 22  # of 18
+    assert len(kept.scattered_) < len(strict.scattered_) / 2
+
+
 def test_the_model_file_keeps_everything(three, tmp_path):
     problem, finder = three
     eulac.save(finder, tmp_path / "finder.model")
